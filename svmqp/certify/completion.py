@@ -24,7 +24,7 @@ def complete(problem: Problem, claim: Submitted, tol: float, is_rounded: bool) -
         shift[problem.program.free_offset] = scores.at_centre / rational(instance.offset[problem.program.free_offset])
     known = {place: number(value + shift[place]) for place, value in claim.scalars.items()}
     if claim.squared_radius is not None:
-        place = [scalar.is_radius for scalar in problem.program.scalars].index(True)
+        place = problem.program.scalars.index(problem.program.radius)
         known[place] = number(claim.squared_radius) - scores.squared_norm
     t = best_scalars(instance, alpha, scores.values, known)
 

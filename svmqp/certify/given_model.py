@@ -64,10 +64,8 @@ def _from_formula(kernel: Kernel, d: int, text: str) -> GivenModel:
     if isinstance(node, tree.Chain):
         sides = [side for side in node.sides if not _names_f(side)]
         signs = [-1, 1] if node.comparators[-1] in ("<", "≤") else [1, -1]
-    if not 1 <= len(sides) <= 2:
-        raise InputError(say("{text} should be one formula in x, or one equation.", text=Quoted(text)))
-    terms = Features(*map(reading.written, sides))
-    if terms.dimension(d) != len(sides):
+    terms = Features(*map(reading.written, sides)) if len(sides) in (1, 2) else None
+    if terms is None or terms.dimension(d) != len(sides):
         raise InputError(say("{text} should be one formula in x, or one equation.", text=Quoted(text)))
     factors = rationals(np.array(signs if len(sides) == 2 else [1]))
     terms.phi(np.empty((0, d)))  # which refuses a coordinate that the points lack

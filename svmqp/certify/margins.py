@@ -72,9 +72,7 @@ class Sides(Shown):
         }
 
     def _table(self) -> Grid:
-        columns = self._columns()
-        rows = list(zip(*columns.values(), strict=True))
-        return Grid(rows, list(columns), len(self.decision) - len(rows))
+        return Grid.of(self._columns(), max(0, len(self.decision) - MAX_ROWS))
 
     def blocks(self) -> list[Block]:
         return [say("The given model: {model}", model=self.model), self._table()]

@@ -13,7 +13,6 @@ from svmqp.certify.allowance import CAP, Allowance, Status
 from svmqp.certify.candidate import Candidate
 from svmqp.certify.conditions import AtLeastZero, Condition, ProductIsZero, Rule
 from svmqp.certify.roles import Role, roles_of
-from svmqp.core.given import ByLetter
 from svmqp.core.instance import Instance
 from svmqp.core.problem import Problem
 from svmqp.core.program import Task
@@ -132,9 +131,7 @@ class Report(Shown):
     def scalars(self) -> dict[str, Num]:
         """b, ρ, ε or R², by name."""
         stated = self._instance.stated(self.candidate.t_at_origin, self.candidate.squared_norm)
-        return ByLetter(
-            {scalar.name: self._number(x) for scalar, x in zip(self.problem.program.scalars, stated, strict=True)}
-        )
+        return self.problem.program.by_name(map(self._number, stated))
 
     @property
     def b(self) -> Num:

@@ -62,6 +62,11 @@ class Letter:
         return keyword_of(self.name)
 
     @property
+    def is_parameter(self) -> bool:
+        """Whether a problem must give its value."""
+        return self.meaning in (Meaning.PARAMETER, Meaning.PER_POINT)
+
+    @property
     def is_per_point(self) -> bool:
         return self.meaning >= Meaning.PER_POINT
 
@@ -210,6 +215,22 @@ def _simplified(powers: Mapping[Letter, int]) -> Monomial | None:
         elif letter.meaning in (Meaning.IS_POSITIVE, Meaning.IS_NEGATIVE):
             simple[letter] = 1
     return tuple(sorted(part for part in simple.items() if part[1]))
+
+
+def from_y(letter: Letter, y: Array, total: Callable[[Array], Number | Array]) -> Number | Array:
+    """The value of a letter that follows from the labels or targets. `total` is the weighted sum over the points."""
+    match letter.meaning:
+        case Meaning.IS_POSITIVE:
+            return (1 + y) / 2
+        case Meaning.IS_NEGATIVE:
+            return (1 - y) / 2
+        case Meaning.COUNT:
+            return total(0 * y + 1)
+        case Meaning.POSITIVE_COUNT:
+            return total((1 + y) / 2)
+        case Meaning.NEGATIVE_COUNT:
+            return total((1 - y) / 2)
+    return y
 
 
 def parameter(name: str) -> Given:

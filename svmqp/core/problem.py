@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from svmqp import mercer
 from svmqp.core import scale
 from svmqp.core.definite import holds_exactly
-from svmqp.core.given import Given, Letter, Meaning
+from svmqp.core.given import Given, Letter, Meaning, from_y
 from svmqp.core.inputs import (
     LARGEST,
     Numbers,
@@ -206,7 +206,7 @@ class Problem(Shown):
     @property
     def margin_is_unknown(self) -> bool:
         """Whether the size of f is for the solution to decide, as with ρ. `unit` is then only the most it can be."""
-        return self._stated_unit is None and not any(scalar.is_radius for scalar in self.program.scalars)
+        return self._stated_unit is None and self.program.radius is None
 
     @cached_property
     def precision(self) -> Precision:
@@ -256,22 +256,11 @@ class Problem(Shown):
         return given.evaluate(value, exact)
 
     def _value(self, letter: Letter, exact: bool) -> Number | Array:
-        y = self._y.exact if exact else self.y
-        match letter.meaning:
-            case Meaning.LABEL | Meaning.TARGET:
-                return y
-            case Meaning.IS_POSITIVE:
-                return (1 + y) / 2
-            case Meaning.IS_NEGATIVE:
-                return (1 - y) / 2
-            case Meaning.COUNT:
-                return (self._weights.exact if exact else self.weights).sum()
-            case Meaning.POSITIVE_COUNT:
-                return (self._weights.exact if exact else self.weights)[self.y > 0].sum()
-            case Meaning.NEGATIVE_COUNT:
-                return (self._weights.exact if exact else self.weights)[self.y < 0].sum()
-            case Meaning.SELF_KERNEL:
-                return self.kernel.diagonal(self.points.exact if exact else self.X)
+        if letter.meaning == Meaning.SELF_KERNEL:
+            return self.kernel.diagonal(self.points.exact if exact else self.X)
+        y, weights = (part.exact if exact else part.floats for part in (self._y, self._weights))
+        if not letter.is_parameter:
+            return from_y(letter, y, lambda values: (weights * values).sum())
         given = self.parameters[letter.keyword]
         if isinstance(given, Real):
             return given.like(y)
@@ -367,7 +356,7 @@ class Problem(Shown):
             per_point[say("weight")] = self._weights
         for name, values in per_point.items():
             columns[name] = [datum(value) for value in fractions(values.given[:MAX_ROWS])]
-        return Grid(list(zip(*columns.values(), strict=True)), list(columns), self.n - len(rows))
+        return Grid.of(columns, self.n - len(rows))
 
     def blocks(self) -> list[Block]:
         task = {Task.CLASSIFY: say("Classification"), Task.REGRESS: say("Regression"), Task.ENCLOSE: say("Enclosure")}

@@ -9,13 +9,13 @@ signᵢ = aᵢ = yᵢ, boundᵢ = 1, penalty(ξ) = Cξ. Regression has two such 
 A `Program` is in letters. `Instance` is the same with a problem's numbers filled in.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
 from typing import TypeAlias
 
-from svmqp.core.given import LABEL, ONE, ZERO, Given, Letter, Meaning
+from svmqp.core.given import LABEL, ONE, ZERO, ByLetter, Entry, Given, Letter, Meaning
 from svmqp.errors import InputError
 from svmqp.text.messages import Message, say
 
@@ -101,6 +101,15 @@ class Program:
     def scalars(self) -> tuple[Scalar, ...]:
         return tuple(self.costs)
 
+    def by_name(self, values: Iterable[Entry]) -> ByLetter[Entry]:
+        """One value for each scalar, under its name."""
+        return ByLetter(zip((scalar.name for scalar in self.costs), values, strict=True))
+
+    @property
+    def radius(self) -> Scalar | None:
+        """The scalar that stands for R², if the model is a ball."""
+        return next((scalar for scalar in self.costs if scalar.is_radius), None)
+
     @property
     def factors(self) -> list[Given]:
         """Everything that multiplies an unknown."""
@@ -118,8 +127,7 @@ class Program:
 
     @cached_property
     def parameters(self) -> tuple[Letter, ...]:
-        """The letters that a problem must give values for."""
-        return tuple(letter for letter in self.letters if letter.meaning in (Meaning.PARAMETER, Meaning.PER_POINT))
+        return tuple(letter for letter in self.letters if letter.is_parameter)
 
     @cached_property
     def task(self) -> Task:

@@ -30,7 +30,7 @@ def stated_unit(instance: Instance, y: Array) -> float | None:
     """The size of f that the statement sets: the margin, or the spread of the targets. None if it sets none."""
     if instance.program.task == Task.REGRESS:
         return spread_of(y[instance.counts])
-    if any(scalar.is_radius for scalar in instance.program.scalars):
+    if instance.program.radius:
         return None
     return float(abs(instance.bound[:, instance.counts]).mean()) or None
 

@@ -6,11 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from svmqp.core.given import ZERO, Letter, Meaning
+from svmqp.core.given import ZERO, Letter, from_y
 from svmqp.core.instance import Instance
 from svmqp.core.problem import Problem
 from svmqp.core.program import Program, Task
-from svmqp.core.rational import Array
+from svmqp.core.rational import Array, Number
 from svmqp.estimators.samples import TrainingSet
 from svmqp.models.model import Model
 
@@ -64,11 +64,11 @@ class FitPlan:
     def instance(self, columns: Array | slice) -> Instance:
         """Of all the problems at once, on these columns."""
 
-        def value(letter: Letter) -> float | Array:
-            if letter.meaning == Meaning.PARAMETER:
-                return self.parameters[letter.keyword]
-            if letter.meaning == Meaning.COUNT:
-                return np.add.reduceat(self.weights, self.starts[:-1])[self.owner[columns]]
-            return self.y[columns]
+        def total(values: Array) -> Array:
+            owner = self.owner[columns]
+            return np.bincount(owner, self.weights[columns] * values)[owner]
+
+        def value(letter: Letter) -> Number | Array:
+            return self.parameters[letter.keyword] if letter.is_parameter else from_y(letter, self.y[columns], total)
 
         return Instance.of(self.program, lambda given: given.evaluate(value, exact=False), self.weights[columns])

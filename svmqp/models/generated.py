@@ -1,14 +1,11 @@
 """The primal and the dual of a typed model in cvxpy, written from its program. See `core/program.py`."""
 
-from typing import NamedTuple
-
 import cvxpy as cp
 import numpy as np
 
 from svmqp.core.given import keyword_of
 from svmqp.core.problem import Problem
 from svmqp.core.program import Hard, Hinge, Squared
-from svmqp.models.pages import QPPage
 from svmqp.models.qp import QP, features, left_out, squared_norm
 
 
@@ -60,11 +57,3 @@ def dual(problem: Problem) -> QP:
             objective -= (1 / (4 * p.price[f, rows])) @ alpha[f][rows] ** 2
         constraints |= left_out(problem, alpha[f], f"{alpha[f].name()}_left_out")
     return QP(cp.Maximize(objective), constraints)
-
-
-class _Pages(NamedTuple):
-    primal: QPPage
-    dual: QPPage
-
-
-PAGES = _Pages(QPPage(primal), QPPage(dual))

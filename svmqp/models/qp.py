@@ -80,7 +80,7 @@ class QP(cp.Problem):  # type: ignore[misc]
             return Estimate([self.var_dict[keyword_of(family.multiplier)].value for family in program.families])
         alpha = [self.multipliers(name, problem) for name in list(self.constraint_dict)[: len(program.families)]]
         w = self.var_dict[keyword_of(program.vector)].value
-        if any(scalar.is_radius for scalar in program.scalars):  # the scalar depends on where the origin is
+        if program.radius:  # the scalar depends on where the origin is
             return Estimate(alpha, w=w)
         return Estimate(alpha, [float(self.var_dict[keyword_of(scalar.name)].value) for scalar in program.scalars], w)
 

@@ -96,7 +96,7 @@ class Answer:
             if len(program.offsets) == 1 and (place := program.free_offset) is not None:
                 # far from the origin, b needs more digits than a float's
                 stated[place] = surface(self.predictor.exact_b / rational(self.instance.offset[place]))
-        scalars = {scalar.name: value for scalar, value in zip(program.scalars, stated, strict=True)}
+        scalars = program.by_name(stated)
         report = kkt.check(self.problem, multipliers=surface(self.alpha), scalars=scalars, w=w, tol=tol)
         if not report.ok and tol is not None and tol < self.tolerance:  # a QP's α is only near its bounds
             return kkt.check(self.problem, multipliers=self.alpha, scalars=scalars, w=w, tol=self.tolerance)

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from svmqp.models.qp import QP
 
 Side: TypeAlias = Literal["primal", "dual"]
+_NAMES = {"primal": say("primal"), "dual": say("dual")}
 _TOLERANCE = 1e-4  # of the KKT check, for a solver's own result
 _ROUGH = 1e-3  # the tolerance for a chunk that only guesses the support vectors
 _FAR = 1e-2  # a QP whose f was off by this share has not done its job
@@ -36,7 +37,8 @@ def _page(problem: Problem, side: Side) -> QPPage:
     """A named model's hand-written page, or a typed model's generated one."""
     from svmqp.models import generated
 
-    model = catalogue.model_of(problem.program) or generated.PAGES
+    if (model := catalogue.model_of(problem.program)) is None:
+        return QPPage(generated.primal if side == "primal" else generated.dual)
     return model.primal if side == "primal" else model.dual
 
 
@@ -56,16 +58,16 @@ def _solved(problem: Problem, side: Side, tol: float) -> tuple[Rescaled, Restore
 
 def _estimate(problem: Problem, side: Side, tol: float) -> Answer:
     instance = problem.instance()
-    results: list[tuple[Rescaled, Restored]] = []
 
-    def solve(chunk: Problem, may_be_rough: bool) -> Array:
-        results[:] = [_solved(chunk, side, max(tol, _ROUGH) if may_be_rough else tol)]
-        alpha, scores, t, _ = results[0][1]
-        t = best_scalars(chunk.instance(), alpha, scores, {}) if t is None else t
+    def solve(chunk: Problem, may_be_rough: bool) -> tuple[Rescaled, Restored]:
+        return _solved(chunk, side, max(tol, _ROUGH) if may_be_rough else tol)
+
+    def least_surplus(result: tuple[Rescaled, Restored]) -> Array:
+        rescaled, (alpha, scores, t, _) = result
+        t = best_scalars(rescaled.original.instance(), alpha, scores, {}) if t is None else t
         return np.asarray(instance.surplus(scores, t).min(axis=0) / problem.unit)
 
-    in_chunks(problem, solve)
-    rescaled, (alpha, scores, t, w) = results[0]
+    rescaled, (alpha, scores, t, w) = in_chunks(problem, solve, least_surplus)
     typical = max(abs(alpha).max(), min(rescaled.s / rescaled.R**2, instance.price.max() or np.inf))
     return from_estimate(problem, rescaled.space, alpha, scores, t, w, typical, _TOLERANCE)
 
@@ -115,6 +117,3 @@ def _without_finish(problem: Problem, side: Side, tol: float) -> Solution:
             joined([say("The solver's answer fails the KKT check."), answer.report.failures[0].message])
         )
     return Solution(answer, "primal", (say("Only the primal QP can solve this model, and no finish follows it."),))
-
-
-_NAMES = {"primal": say("primal"), "dual": say("dual")}

@@ -4,6 +4,7 @@ A QP with a kernel takes time n³. A few of them on the support vectors alone co
 """
 
 from collections.abc import Callable
+from typing import TypeVar
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from svmqp.core.problem import Problem
 from svmqp.core.program import Hard, Task
 from svmqp.core.rational import Array
 
+Result = TypeVar("Result")
 _WORTH_IT = 600  # rows
 _FIRST = 250  # points in the first chunk
 _SECOND = 0.4  # the most that the second has, as a share of all
@@ -36,9 +38,12 @@ def _first_chunk(problem: Problem) -> Array:
     return chosen
 
 
-def in_chunks(problem: Problem, solve: Callable[[Problem, bool], Array]) -> None:
-    """Call `solve` on parts of the problem until one's answer suits every point. It is told whether it may be rough,
-    and gives each point's least surplus as a share of the margin.
+def in_chunks(
+    problem: Problem, solve: Callable[[Problem, bool], Result], least_surplus: Callable[[Result], Array]
+) -> Result:
+    """Call `solve` on parts of the problem, telling it whether it may be rough, until a result suits every point.
+
+    `least_surplus` is that of each point's constraints, as a share of the margin.
     """
     counts = problem.weights > 0
     chosen = _first_chunk(problem) if _applies(problem) else counts
@@ -46,13 +51,15 @@ def in_chunks(problem: Problem, solve: Callable[[Problem, bool], Array]) -> None
     for round_ in range(problem.n):
         if chosen.sum() > _MOST * counts.sum():
             break
-        surplus = solve(problem.without(np.flatnonzero(~chosen)), is_guess := round_ < 2)
+        is_guess = round_ < 2
+        result = solve(problem.without(np.flatnonzero(~chosen)), is_guess)
+        surplus = least_surplus(result)
         if not is_guess and not (counts & ~chosen & (surplus < 0)).any():
-            return
+            return result
         near = counts & (surplus < _NEAR[min(round_, len(_NEAR) - 1)])
         if round_ == 0:  # a small sample has a wide margin, which would take in too many
             near &= surplus <= np.quantile(surplus[counts], _SECOND)
         chosen = near if round_ < len(_NEAR) else chosen | near
         if (problem.program.task == Task.CLASSIFY and len(np.unique(problem.y[chosen])) < 2) or not chosen.any():
             chosen |= first
-    solve(problem, False)
+    return solve(problem, False)

@@ -41,7 +41,7 @@ class Rescaled:
 
     def __init__(self, original: Problem, rescaling: Mapping[str, tuple[int, int]] | None) -> None:
         self.original, program, rows = original, original.program, original.rows
-        self.is_ball = any(scalar.is_radius for scalar in program.scalars)  # which moves with the data
+        self.is_ball = program.radius is not None  # which moves with the data
         self.space = space_of(Geometry.of(original))
         X, kernel, size = self._points(may_centre=program.has_free_offset or self.is_ball)
         self.R, self.s = 1.0, 1.0

@@ -9,7 +9,6 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from svmqp.certify.report import Report
-from svmqp.core.given import ByLetter
 from svmqp.core.groups import Interval
 from svmqp.core.inputs import Numbers, Values, read_only, read_points
 from svmqp.core.problem import Problem
@@ -85,20 +84,14 @@ class Unknowns(Shown, Generic[N]):
     def scalars(self) -> dict[str, N]:
         """b, ρ, ε or R², by name. Where one has a choice, this is the middle of its interval."""
         stated = self.answer.instance.stated(self.answer.t, self.answer.squared_norm)
-        return ByLetter(
-            {scalar.name: self._number(x) for scalar, x in zip(self.problem.program.scalars, stated, strict=True)}
-        )
+        return self.problem.program.by_name(map(self._number, stated))
 
     @property
     def scalar_intervals(self) -> dict[str, tuple[N, N]]:
         """The least and the greatest optimal value of each. An open end is ±inf."""
-        answer, scalars = self.answer, self.problem.program.scalars
-        return ByLetter(
-            {
-                scalar.name: self._interval(ends, answer.squared_norm if scalar.is_radius else 0)
-                for scalar, ends in zip(scalars, answer.t_intervals, strict=True)
-            }
-        )
+        answer, program = self.answer, self.problem.program
+        shifts = [answer.squared_norm if scalar.is_radius else 0 for scalar in program.scalars]
+        return program.by_name(map(self._interval, answer.t_intervals, shifts))
 
     @cached_property
     def multipliers(self) -> Array:

@@ -200,26 +200,11 @@ def _unbounded(problem: Problem) -> InputError:
     for letter, power in () if other_terms else monomial:
         value = problem.parameters.get(letter.keyword)
         if letter.meaning == Meaning.PARAMETER and isinstance(value, Real) and abs(power) == 1:
-            holes = {
-                "name": letter.name,
-                "value": number(value),
-                "limit": number(value.exact / surface(overshoot) ** power),
-            }
+            limit = value.exact / surface(overshoot) ** power
+            holes = {"name": letter.name, "value": number(value), "limit": number(limit)}
             if power > 0:
-                return InputError(
-                    joined(
-                        [
-                            say("{name} = {value} is infeasible: on these points it can be at most {limit}.", **holes),
-                            cause,
-                        ]
-                    )
-                )
-            return InputError(
-                joined(
-                    [
-                        say("{name} = {value} is infeasible: on these points it must be at least {limit}.", **holes),
-                        cause,
-                    ]
-                )
-            )
+                blame = say("{name} = {value} is infeasible: on these points it can be at most {limit}.", **holes)
+            else:
+                blame = say("{name} = {value} is infeasible: on these points it must be at least {limit}.", **holes)
+            return InputError(joined([blame, cause]))
     return InputError(cause)

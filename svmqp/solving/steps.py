@@ -8,7 +8,6 @@ import numpy as np
 
 from svmqp import kkt
 from svmqp.certify.report import Report
-from svmqp.core.given import ByLetter
 from svmqp.core.inputs import Values, read_points
 from svmqp.core.problem import Problem
 from svmqp.core.rational import Array, Num, floats_of, is_exact, surface
@@ -64,11 +63,11 @@ class Snapshot:
     def scalars(self) -> dict[str, Num]:
         """b, ρ, ε or R², by name."""
         problem, stated = self.problem, self.t
-        if any(scalar.is_radius for scalar in problem.program.scalars):
+        if problem.program.radius:
             instance, K = problem.instance(is_exact(self.t)), problem.gram(is_exact(self.t))
             beta = (surface(instance.sign) * self.multipliers).sum(axis=0) / surface(instance.norm)
             stated = instance.stated(self.t, beta @ K @ beta)
-        return ByLetter({scalar.name: x for scalar, x in zip(problem.program.scalars, stated.tolist(), strict=True)})
+        return problem.program.by_name(stated.tolist())
 
     @cached_property
     def report(self) -> Report:

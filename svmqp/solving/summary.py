@@ -39,7 +39,7 @@ def facts(numbers: Unknowns[float] | Unknowns[Fraction]) -> list[tuple[str, str]
     for name, x in numbers.scalars.items():
         rows.append((f"{name} =", _with_interval(name, x, *numbers.scalar_intervals[name])))
     rows.append((say("objective"), value(numbers.objective)))
-    if any(scalar.is_radius for scalar in program.scalars) and (square := numbers.scalars["R²"]) >= 0:
+    if program.radius and (square := numbers.scalars[program.radius.name]) >= 0:
         rows.append((say("radius R"), _root(square)))
     if program.task == Task.CLASSIFY:
         edge = next((scalar.name for scalar in program.scalars if scalar not in program.offsets), "")
@@ -80,7 +80,7 @@ def cautions(solution: Solution) -> list[Message]:
                 "This is a KKT point, and is not proved optimal."
             )
         )
-    if solution.squared_norm == 0 and not any(scalar.is_radius for scalar in problem.program.scalars):
+    if solution.squared_norm == 0 and not problem.program.radius:
         said.append(_why_w_is_zero(solution))
     return said
 
