@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from svmqp.reading import spellings
 from svmqp.reading.letters import Piece, script_piece, split_letters
-from svmqp.reading.limits import MAX_DIGITS, require_short
+from svmqp.reading.limits import require_short
+from svmqp.reading.numbers import DECIMAL, DIGITS
 
 
 class Token(NamedTuple):
@@ -29,15 +30,12 @@ _PHRASES = {pattern: (sign, sign) for pattern, sign in spellings.PHRASES.items()
 _PHRASES |= {pattern: ("function", name) for pattern, name in spellings.FUNCTION_PHRASES.items()}
 _EACH_PHRASE = [(re.compile(pattern, re.IGNORECASE), piece) for pattern, piece in _PHRASES.items()]
 _ANY_PHRASE = "|".join(_PHRASES)
-_DIGITS = rf"[0-9]{{1,{MAX_DIGITS}}}"
-_EXPONENT = r"(?:[eE][-+]?[0-9]{1,3})?"
-DECIMAL = rf"(?:{_DIGITS}(?:\.(?!\.)(?:{_DIGITS})?)?|\.{_DIGITS}){_EXPONENT}"
 _COLUMNS = r"(?:(?<=array\})|(?<=at\})|(?<=at\*\})) ?\{(?:[^{}]|\{[^{}]{0,9}\}){0,40}\}"  # as in \begin{array}{cc}
 _PATTERNS = {
     "space": r" +|~(?!=| ?-?[\d.])",
     "silent": r'[$"“”`\u200b\ufeff\u20d7①-⑳]|\\(?:tag\*?|label|color|hspace\*?) ?\{[^{}]{0,80}\}',
     "phrase": rf"(?i:{_ANY_PHRASE})",
-    "number": rf"(?:{_DIGITS}\{{,\}}{_DIGITS}|{DECIMAL})(?![0-9])",
+    "number": rf"(?:{DIGITS}\{{,\}}{DIGITS}|{DECIMAL})(?![0-9])",
     "environment": rf"\\(?:begin|end) ?\{{[A-Za-z*]{{1,20}}\}}(?:{_COLUMNS})?",
     "invisible": r"\\(?:left|right) ?\.",
     "number_set": r"\\(?:mathbb|Bbb) ?(?:\{ ?[RZN] ?\}|[RZN])|\\R\b",

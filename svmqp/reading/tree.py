@@ -4,7 +4,7 @@ Brackets around one thing leave no node: the shape of the tree keeps the groupin
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
 from typing import Literal, TypeAlias
@@ -12,14 +12,30 @@ from typing import Literal, TypeAlias
 Comparator: TypeAlias = Literal["=", "≈", "≠", "<", "≤", ">", "≥", "∈"]
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Node:
-    """Two nodes are equal if they say the same. `source` is the text as typed, to name the term at fault."""
+    """Two nodes are equal if they say the same. `source` is the text as typed, to name the term at fault.
 
-    source: str = field(default="", compare=False, repr=False, kw_only=True)
+    Equality is written once here: dataclasses would compile it for each kind of node at every start.
+    """
+
+    source: str = field(default="", kw_only=True)
+
+    def parts(self) -> list[object]:
+        """The fields, without `source`."""
+        return [getattr(self, name) for name in self.__match_args__]
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and self.parts() == other.parts()
+
+    def __hash__(self) -> int:
+        return hash((type(self).__name__, *self.parts()))
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join(map(repr, self.parts()))})"
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Digits(Node):
     """A number without a sign, with the digits as typed: "2", "0.250" or "2.5e-1"."""
 
@@ -30,7 +46,7 @@ class Digits(Node):
         return Fraction(Decimal(self.digits))
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Name(Node):
     """One letter with what is attached to it. Greek is in Greek letters; ∞, ℝ, ℤ and ℕ are names too.
 
@@ -45,37 +61,37 @@ class Name(Node):
     marks: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Addition(Node):
     """a − b + c has the terms a, Negation(b) and c."""
 
     terms: tuple[Node, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Negation(Node):
     operand: Node
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class PlusMinus(Node):
     operand: Node
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Multiplication(Node):
     """Factors in the order typed, side by side or joined by any of · . * ×. Two vectors make an inner product."""
 
     factors: tuple[Node, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Division(Node):
     top: Node
     bottom: Node
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Exponentiation(Node):
     """e^x has the base Name("e"), since e is also a usual letter for an error."""
 
@@ -83,12 +99,12 @@ class Exponentiation(Node):
     exponent: Node
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Transpose(Node):
     operand: Node
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class InnerProduct(Node):
     """⟨left, right⟩"""
 
@@ -96,7 +112,7 @@ class InnerProduct(Node):
     right: Node
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Bars(Node):
     """‖operand‖ if `double`, else |operand|. `order` is the subscript, such as "1" or "∞"; a 2 is left out."""
 
@@ -105,7 +121,7 @@ class Bars(Node):
     order: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Call(Node):
     """k(x, z) and φ(x), or a known function, whose `letter` is a word: Name("sqrt"), Name("max"), Name("exp").
 
@@ -116,7 +132,7 @@ class Call(Node):
     arguments: tuple[Node, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Summation(Node):
     """Σ over the `indices`, which are () if none were typed. The body is the product that follows the sign.
 
@@ -130,7 +146,7 @@ class Summation(Node):
     conditions: tuple[Node, ...] = ()
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Derivative(Node):
     """∂of/∂by, or ∇_by of."""
 
@@ -138,7 +154,7 @@ class Derivative(Node):
     by: Node
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Bracketed(Node):
     """No item or several in `brackets` such as "()", "[]", "{}" or "(]": a vector, an interval or a set."""
 
@@ -146,7 +162,7 @@ class Bracketed(Node):
     brackets: str = "()"
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Chain(Node):
     """0 ≤ α ≤ C has three sides and two comparators."""
 
@@ -154,7 +170,7 @@ class Chain(Node):
     comparators: tuple[Comparator, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Implication(Node):
     """ "premise ⇒ conclusion" or "conclusion if premise"; with ⇔ it holds `both_ways`."""
 
@@ -163,7 +179,7 @@ class Implication(Node):
     both_ways: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Optimisation(Node):
     """min or max of the objective over the unknowns, which are () if none were typed.
 
@@ -176,12 +192,14 @@ class Optimisation(Node):
     constraints: tuple[Node, ...]
 
 
-def children(node: Node) -> Iterator[Node]:
-    for each in fields(node):
-        value = getattr(node, each.name)
-        for part in value if isinstance(value, tuple) else (value,):
-            if isinstance(part, Node):
-                yield part
+def children(node: Node) -> list[Node]:
+    found: list[Node] = []
+    for part in node.parts():
+        if isinstance(part, Node):
+            found.append(part)
+        elif isinstance(part, tuple):
+            found += [item for item in part if isinstance(item, Node)]
+    return found
 
 
 def walk(node: Node) -> Iterator[Node]:
@@ -189,4 +207,4 @@ def walk(node: Node) -> Iterator[Node]:
     waiting = [node]
     while waiting:
         yield (current := waiting.pop())
-        waiting += reversed(list(children(current)))
+        waiting += reversed(children(current))

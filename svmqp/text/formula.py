@@ -20,6 +20,8 @@ Part: TypeAlias = "Formula | str | SupportsFloat"  # a message is words, and any
 
 
 class Formula(Typeset):
+    """Equality is written once here: dataclasses would compile it for each kind of formula at every start."""
+
     __array_ufunc__ = None  # so that a NumPy number leaves `2.0 * formula` to us
     __iter__ = None
 
@@ -27,6 +29,15 @@ class Formula(Typeset):
         from svmqp.text.render.plain_math import plain
 
         return plain(self)
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and vars(self) == vars(other)
+
+    def __hash__(self) -> int:
+        return hash((type(self).__name__, *vars(self).values()))
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join(map(repr, vars(self).values()))})"
 
     def __neg__(self) -> "Formula":
         return Negated(self)
@@ -72,14 +83,14 @@ class Formula(Typeset):
         return Lowered(self, Numeral(str(row + 1)))
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Symbol(Formula):
     """A letter with its marks, as it reads in a terminal: α, ξᵢ*, x⁽²⁾, C₊. Several Latin letters are a name: max."""
 
     text: str
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Numeral(Formula):
     """Digits without a sign: 12, 0.697, 1.5e−07."""
 
@@ -89,70 +100,70 @@ class Numeral(Formula):
         return self.text
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Words(Formula):
     text: str
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Negated(Formula):
     inner: Formula
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Added(Formula):
     terms: tuple[Formula, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Multiplied(Formula):
     factors: tuple[Formula, ...]
     dotted: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Ratio(Formula):
     top: Formula
     bottom: Formula
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Raised(Formula):
     base: Formula
     exponent: Formula
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Lowered(Formula):
     base: Formula
     index: Formula
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Radical(Formula):
     inner: Formula
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Fenced(Formula):
     left: str
     inner: Formula
     right: str
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Applied(Formula):
     function: Formula
     arguments: Formula
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Summed(Formula):
     index: Formula
     term: Formula
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Related(Formula):
     """sides[0] signs[0] sides[1] signs[1] …"""
 
@@ -160,7 +171,7 @@ class Related(Formula):
     signs: tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Listed(Formula):
     """Items with a mark between them, such as a comma, and if `apart`, a gap."""
 
@@ -169,7 +180,7 @@ class Listed(Formula):
     apart: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Matrix(Formula):
     rows: tuple[tuple[Formula, ...], ...]
 

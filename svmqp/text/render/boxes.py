@@ -1,10 +1,9 @@
 """A formula once its brackets and dots are decided: a row of boxes, from left to right."""
 
 import re
-from dataclasses import dataclass
 from enum import IntEnum, auto
 from functools import lru_cache
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 SUBSCRIPTS = dict(zip("0123456789+−=()aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ", strict=True))
 SUPERSCRIPTS = dict(zip("0123456789+−()dijkmnptT*′", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ᵈⁱʲᵏᵐⁿᵖᵗᵀ*′", strict=True))
@@ -27,34 +26,29 @@ class Ink(IntEnum):
     OTHER = auto()
 
 
-@dataclass(frozen=True)
-class Glyph:
+class Glyph(NamedTuple):
     ink: Ink
     text: str
     tall: bool = False  # a bracket around a sum or a fraction
 
 
-@dataclass(frozen=True)
-class Scripts:
+class Scripts(NamedTuple):
     base: "Box"
     low: "Boxes"
     high: "Boxes"
 
 
-@dataclass(frozen=True)
-class Stacked:
+class Stacked(NamedTuple):
     top: "Boxes"
     bottom: "Boxes"
     small: bool
 
 
-@dataclass(frozen=True)
-class Rooted:
+class Rooted(NamedTuple):
     inner: "Boxes"
 
 
-@dataclass(frozen=True)
-class Arrayed:
+class Arrayed(NamedTuple):
     rows: "list[list[Boxes]]"
 
 
