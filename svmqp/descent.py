@@ -9,34 +9,30 @@ a subgradient. With αᵢ = C where yᵢf(xᵢ) < 1, and 0 elsewhere, one is
 
     ∂J/∂w = w − Σ αᵢyᵢφ(xᵢ),     ∂J/∂b = −Σ αᵢyᵢ.
 
-These are the Lagrangian's derivatives, with α guessed from where the points now lie. Every other model with slack has
-the same shape, with its own factor a of ½‖w‖², its own signs for yᵢ, and its own scalars t for b.
+These are the Lagrangian's derivatives, with α guessed from where the points now lie. A step moves against them.
 
-It all runs on floats and on exact numbers alike. `pegasos` and `kernel_pegasos` are whole algorithms, to read first.
+`pegasos` and `kernel_pegasos` are whole algorithms, to read first. `descending/subgradients.py` has the same formulas
+for any model with slack.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable
-from dataclasses import replace
 from fractions import Fraction
-from typing import TYPE_CHECKING, NamedTuple
 
-import numpy as np
+from numpy.typing import ArrayLike
 
-from svmqp.core.instance import Instance
-from svmqp.core.rational import Array, Number, product, zeros_like
-
-if TYPE_CHECKING:
-    from numpy.typing import ArrayLike
-
-    from svmqp.core.inputs import Value, Values
-    from svmqp.core.problem import Problem
-    from svmqp.descending.rates import Rate
-    from svmqp.descending.records import History, Slope
-    from svmqp.models.model import Model
-    from svmqp.text.steps import Steps
-
+from svmqp.core.inputs import Value, Values
+from svmqp.core.problem import Problem
+from svmqp.core.rational import Array
+from svmqp.descending.history import History
+from svmqp.descending.rates import Rate
+from svmqp.descending.runs import Plan, run
+from svmqp.descending.slope import Slope
+from svmqp.descending.symbols import derivation
+from svmqp.descending.unconstrained import Start, Unconstrained
+from svmqp.descending.visits import visits
+from svmqp.models.model import Model
+from svmqp.solving.limits import is_homework
+from svmqp.text.steps import Steps
 
 # 1. Pegasos (Shalev-Shwartz, Singer and Srebro, 2007) minimises  λ/2 ‖w‖² + (1/n) Σ max(0, 1 − yᵢ w·xᵢ)
 
@@ -65,87 +61,11 @@ def kernel_pegasos(K: Array, y: Array, lam: float | Fraction, order: Iterable[in
     return beta
 
 
-# 2. The objective of any model, and its subgradient
-
-
-class Iterate(NamedTuple):
-    """The unknowns, or a direction in which they can move. With a kernel, `w` holds the β of w = Σ βᵢφ(xᵢ)."""
-
-    w: Array
-    t: Array
-
-
-def objective(model: Instance, m: Array, squared_norm: Number, t: Array) -> Number:
-    """J is the primal objective with the least slack that the surplus m = yf(x) − 1 allows."""
-    return model.objective(squared_norm, t, model.slack(m))
-
-
-def multipliers(model: Instance, m: Array, count_margin: bool = False) -> Array:
-    """α is the slope of each point's loss in its slack: C for a hinge with m < 0, and 2Cξ for a square.
-
-    On the margin, where m = 0, any α from 0 to C gives a subgradient. We take 0, or with `count_margin`, C.
-    """
-    violates = m <= 0 if count_margin else m < 0
-    of_hinge = np.where(violates, model.price, zeros_like(m))
-    return np.where(model.squared, 2 * model.price * model.slack(m), of_hinge)
-
-
-def in_scalars(model: Instance, t: Array, alpha: Array) -> Array:
-    """∂J/∂t is the slope of t's own cost, less the pull of the points. For b it is 0 − Σ αᵢyᵢ."""
-    return np.asarray(model.linear_cost + 2 * model.squared_cost * t - model.pull(alpha))
-
-
-def subgradient(model: Instance, Phi: Array, at: Iterate, alpha: Array) -> Iterate:
-    """∂J/∂w = aw − Σ αᵢyᵢφ(xᵢ), where the rows of Φ are the φ(xᵢ)."""
-    alpha_y = (alpha * model.sign).sum(axis=0)
-    return Iterate(model.norm * at.w - product(Phi.T, alpha_y), in_scalars(model, at.t, alpha))
-
-
-def kernel_subgradient(model: Instance, rows: Array, at: Iterate, alpha: Array) -> Iterate:
-    """The same vector as a sum of the φ(xᵢ): its coefficients are aβᵢ − αᵢyᵢ. α belongs to the points in `rows`."""
-    coefficients = model.norm * at.w
-    np.subtract.at(coefficients, rows, (alpha * model.sign).sum(axis=0))
-    return Iterate(coefficients, in_scalars(model, at.t, alpha))
-
-
-# 3. Look at only a few points
-
-
-def term(model: Instance, rows: Array, shared: Number, own: Number) -> Instance:
-    """own × (the losses of these rows) + shared × (the rest of J).
-
-    With one row of n, shared = 1/n and own = 1 gives terms that add up to J; shared = 1 and own = n, terms that
-    average to J. Either way a step on a random term goes downhill on average, at 1/n of the cost.
-    """
-    return replace(
-        model,
-        norm=shared * model.norm,
-        linear_cost=shared * model.linear_cost,
-        squared_cost=shared * model.squared_cost,
-        price=own * model.price[:, rows],
-        sign=model.sign[:, rows],
-        coefficients=model.coefficients[:, :, rows],
-        bound=model.bound[:, rows],
-        counts=model.counts[rows],
-    )
-
-
-# 4. Step
-
-
-def step(model: Instance, at: Iterate, g: Iterate, eta: Number) -> Iterate:
-    """Move by η against the subgradient g. A scalar that must be at least 0, such as ρ, stops there."""
-    t = at.t - eta * g.t
-    return Iterate(at.w - eta * g.w, np.where(model.nonnegative & (t < 0), zeros_like(t), t))
-
-
-# The same for a problem. These hand it to `descending/`, which comes back to the functions above.
+# 2. Descent on a problem of any model, with every step recorded
 
 
 def explain(subject: Model | Problem) -> Steps:
     """In symbols: the unconstrained form, its subgradient, one point's term, and the step with a kernel."""
-    from svmqp.descending.symbols import derivation
-
     return derivation(subject)
 
 
@@ -159,9 +79,9 @@ def at(
     **scalars: Value,
 ) -> Slope:
     """J and a subgradient at w (or β) and b, with each point's part in them. What is left out is 0."""
-    from svmqp.descending.runs import slope
-
-    return slope(problem, w, beta, {"b": b, **scalars}, count_margin)
+    start = Start(problem, w, beta, {"b": b, **scalars})
+    exact = is_homework(problem) and start.is_rational()
+    return Slope(Unconstrained(problem, start.in_beta, exact), start.iterate(exact), count_margin)
 
 
 def trace(
@@ -186,8 +106,6 @@ def trace(
     `rate` is η: a number, a formula such as "1/t", or a function of t = 1, 2, …. `order` lists the rows to visit, and
     is repeated; `seed` draws them at random. To work on β with the linear kernel too, start from `beta=0`.
     """
-    from svmqp.descending.runs import Plan, run
-    from svmqp.descending.visits import visits
-
+    start = Start(problem, w, beta, {"b": b, **scalars})
     plan = Plan(method, visits(problem, method, steps, order, seed, batch_size), rate, count_margin, project)
-    return run(problem, plan, w, beta, {"b": b, **scalars}, exact)
+    return run(start, plan, exact)

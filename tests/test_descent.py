@@ -182,3 +182,9 @@ def test_the_command(capsys):
         ([2], ["-1/2", "-1/2"], "-1/2"),
         ([0], ["13/12", "13/12"], "0"),
     ]
+
+
+def test_b_may_have_another_letter():
+    model = Model("min 1/2 |θ|^2 + C sum_i ξ_i s.t. y_i (θ.x_i + θ_0) >= 1 - ξ_i, ξ_i >= 0")
+    ours, usual = (descent.trace(problem, b=-2, steps=3) for problem in (SOFT.with_program(model.program), SOFT))
+    assert (ours.end.b, ours[0].gradient.b) == (usual.end.b, usual[0].gradient.b) != (0, 0)

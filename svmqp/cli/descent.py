@@ -10,7 +10,9 @@ from svmqp.cli.app import app, show
 from svmqp.cli.options import Json, Stated, Text, Texts, flag, option, takes_problem
 from svmqp.core.given import keyword_of
 from svmqp.core.problem import Problem
-from svmqp.descending.records import Direction, History, Slope
+from svmqp.descending.history import History
+from svmqp.descending.slope import Slope
+from svmqp.descending.unknowns import Direction
 from svmqp.errors import InputError
 from svmqp.text.messages import Quoted, say
 

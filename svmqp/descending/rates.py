@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import TypeAlias
 
 from svmqp import reading
-from svmqp.core.evaluation import InRoots
+from svmqp.core.evaluation import PI, E, InRoots
 from svmqp.core.given import COUNT
 from svmqp.core.inputs import Real, Value, read_positive
 from svmqp.core.problem import Problem
@@ -45,8 +45,8 @@ class _AtStep(InRoots):
 
     def name(self, node: tree.Name) -> Surd:
         if node in self.letters:
-            return Surd.of(0) + self.letters[node]
-        if node.letter in "eπ":
+            return Surd.of(self.letters[node])
+        if node in (E, PI):
             return super().name(node)
         message = say("The rate has {name} in it. It may use t, n and the model's letters.", name=Quoted(node.source))
         raise InputError(message)

@@ -1,22 +1,21 @@
 """Taking the steps of `descent.py` on a problem: in fractions while they stay short, and else in floats."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from svmqp import descent
-from svmqp.core.inputs import LARGEST, Value, Values
+from svmqp.core.inputs import LARGEST
 from svmqp.core.instance import Instance
-from svmqp.core.problem import Problem
 from svmqp.core.rational import Array, Number, rational, zeros_like
+from svmqp.descending.history import History, Update
 from svmqp.descending.rates import Length, Rate, schedule
-from svmqp.descending.records import History, Slope, Update, Variables
-from svmqp.descending.unconstrained import Start, Unconstrained, is_mean, is_rational
-from svmqp.descent import Iterate
+from svmqp.descending.subgradients import Iterate, step
+from svmqp.descending.unconstrained import Start, Unconstrained, is_mean
+from svmqp.descending.unknowns import Variables
 from svmqp.errors import InputError
 from svmqp.solving.limits import is_homework
 from svmqp.text.messages import say
@@ -39,29 +38,15 @@ class _NotInFractions(Exception):
     """A number is irrational, or the fractions have grown too long."""
 
 
-def slope(
-    problem: Problem, w: Values | None, beta: Values | None, scalars: Mapping[str, Value | None], count_margin: bool
-) -> Slope:
-    start = Start(problem, w, beta, scalars)
-    exact = is_homework(problem) and is_rational(problem, start)
-    return Slope(Unconstrained(problem, start.in_beta, exact), start.iterate(exact), count_margin)
-
-
-def run(
-    problem: Problem,
-    plan: Plan,
-    w: Values | None,
-    beta: Values | None,
-    scalars: Mapping[str, Value | None],
-    exact: bool | None,
-) -> History:
-    start = Start(problem, w, beta, scalars)
+def run(start: Start, plan: Plan, exact: bool | None) -> History:
+    """In fractions if `exact`; or, if that is None, for a small problem as long as they stay short."""
+    problem = start.problem
     size = len(start.w.floats)
     products = size * sum(problem.n if rows is None else len(rows) for rows in plan.visits)
     if len(plan.visits) * size > MAX_RECORDED or products > MAX_PRODUCTS:
         raise InputError(say("So many steps on so large a problem are too much to record. Take fewer steps."))
     allowed = 20 * EXACT_WORK if exact else EXACT_WORK
-    if (is_homework(problem) if exact is None else exact) and products <= allowed and is_rational(problem, start):
+    if (is_homework(problem) if exact is None else exact) and products <= allowed and start.is_rational():
         with suppress(_NotInFractions):
             return _walk(Unconstrained(problem, start.in_beta, exact=True), start, plan, allowed)
     if exact:
@@ -73,6 +58,7 @@ def run(
 
 
 def _walk(J: Unconstrained, start: Start, plan: Plan, work: float) -> History:
+    """`work` is how many products of short fractions it may take."""
     averages = plan.method == "pegasos" or is_mean(J.problem.program)
     radius = _squared_radius(J) if plan.project else None
 
@@ -90,7 +76,7 @@ def _walk(J: Unconstrained, start: Start, plan: Plan, work: float) -> History:
             raise _NotInFractions
         eta = J.number(length)
         alpha, g = J.slope(term, rows, at, plan.count_margin)
-        at = descent.step(term, at, g, eta)
+        at = step(term, at, g, eta)
         if radius is not None:
             at = _projected(J, at, radius)
         if not all(abs(part).max(initial=0) < int(LARGEST) for part in at):

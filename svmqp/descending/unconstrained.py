@@ -5,14 +5,14 @@ from functools import cached_property
 
 import numpy as np
 
-from svmqp import descent
 from svmqp.core.given import Meaning, keyword_of
 from svmqp.core.inputs import Numbers, Value, Values, read_number, read_numbers, read_vector
 from svmqp.core.instance import Instance
 from svmqp.core.problem import Problem
 from svmqp.core.program import Family, Hard, Program, Squared
 from svmqp.core.rational import Array, Number, has_roots, product, rational, rationals_and_roots
-from svmqp.descent import Iterate
+from svmqp.descending import subgradients
+from svmqp.descending.subgradients import Iterate
 from svmqp.errors import InputError
 from svmqp.kernels import Precision
 from svmqp.text.messages import Quoted, say
@@ -29,7 +29,7 @@ def require_unconstrained(program: Program) -> None:
                 "Give a C, or use the model pegasos."
             )
         )
-    if any(scalar.is_radius for scalar in program.scalars):
+    if program.radius:
         raise InputError(say("Descent takes models whose constraints are linear in w. For a ball, try one-class."))
 
 
@@ -41,6 +41,13 @@ def _has_signed_error(family: Family) -> bool:
 def is_mean(program: Program) -> bool:
     """Whether the model averages its losses, as (1/n) Σ ξᵢ does."""
     return all(family.price.has(Meaning.COUNT) for family in program.families)
+
+
+def keyword_of_b(program: Program) -> str:
+    """A typed model may call its b by another letter, such as θ₀."""
+    keywords = [keyword_of(scalar.name) for scalar in program.offsets if not program.costs[scalar].linear]
+    has_b = any(scalar.name == "b" for scalar in program.scalars)
+    return keywords[0] if keywords and not has_b else "b"
 
 
 class Start:
@@ -57,7 +64,7 @@ class Start:
         has_w = has_w and np.isfinite(problem.kernel.dimension(problem.d))
         if w is not None and (beta is not None or not has_w):
             raise InputError(say("Start from w or from beta. With a kernel it is beta, where w = Σ βᵢφ(xᵢ)."))
-        self.in_beta = beta is not None or not has_w
+        self.problem, self.in_beta = problem, beta is not None or not has_w
         if self.in_beta:
             self.w = _entries(beta, "beta", problem.n, say("point"))
         else:
@@ -66,6 +73,12 @@ class Start:
 
     def iterate(self, exact: bool) -> Iterate:
         return Iterate(self.w.exact, self.t.exact) if exact else Iterate(self.w.floats, self.t.floats)
+
+    def is_rational(self) -> bool:
+        """Whether J and its subgradient are fractions here."""
+        if self.problem.precision < Precision.RATIONAL or self.w.has_roots or self.t.has_roots:
+            return False
+        return self.in_beta or not has_roots(_features(self.problem, exact=True))
 
 
 def _entries(given: Values | None, name: str, size: int, each: str) -> Numbers:
@@ -78,21 +91,18 @@ def _entries(given: Values | None, name: str, size: int, each: str) -> Numbers:
 
 def _scalars(program: Program, given: Mapping[str, Value | None]) -> Numbers:
     known = {keyword_of(scalar.name): scalar for scalar in program.scalars}
-    for name, value in given.items():
-        if value is None or (name == "b" and not read_number(value, name)):
+    values: dict[str, Value] = dict.fromkeys(known, 0)
+    for typed, value in given.items():
+        if value is None:
             continue
-        if name not in known:
+        name, number = keyword_of_b(program) if typed == "b" else typed, read_number(value, typed)
+        if name in known:
+            if number < 0 and known[name].nonnegative:
+                raise InputError(say("{name} must be at least 0 in this model.", name=name))
+            values[name] = value
+        elif name != "b" or number != 0:  # a model with no b has b = 0
             raise InputError(say("This model has no unknown {name} to start from.", name=Quoted(name)))
-        if read_number(value, name) < 0 and known[name].nonnegative:
-            raise InputError(say("{name} must be at least 0 in this model.", name=name))
-    return read_numbers(np.array([given.get(name) or 0 for name in known], object), "b")
-
-
-def is_rational(problem: Problem, start: Start) -> bool:
-    """Whether every number on the way is a fraction."""
-    if problem.precision < Precision.RATIONAL or start.w.has_roots or start.t.has_roots:
-        return False
-    return start.in_beta or not has_roots(_features(problem, exact=True))
+    return read_numbers(np.array(list(values.values()), object), "b")
 
 
 def _features(problem: Problem, exact: bool) -> Array:
@@ -122,7 +132,7 @@ class Unconstrained:
         return self.model.surplus(product(self.Phi, at.w), at.t)
 
     def objective(self, at: Iterate) -> Number:
-        return descent.objective(self.model, self.surplus(at), self.squared_norm(at), at.t)
+        return subgradients.objective(self.model, self.surplus(at), self.squared_norm(at), at.t)
 
     def term(self, rows: Array | None, averages: bool) -> Instance:
         """J itself; or these rows' term, among terms that add up to J, or else average to it."""
@@ -130,19 +140,19 @@ class Unconstrained:
             return self.model
         share = self.number(len(rows)) / len(self.problem.rows)
         if averages:
-            return descent.term(self.model, rows, shared=1, own=1 / share)
-        return descent.term(self.model, rows, shared=share, own=1)
+            return subgradients.term(self.model, rows, shared=1, own=1 / share)
+        return subgradients.term(self.model, rows, shared=share, own=1)
 
     def slope(self, term: Instance, rows: Array | None, at: Iterate, count_margin: bool) -> tuple[Array, Iterate]:
         """The α of the term's points, and the subgradient that it gives."""
         Phi = self.Phi if rows is None else self.Phi[rows]
-        alpha = descent.multipliers(term, term.surplus(product(Phi, at.w), at.t), count_margin)
+        alpha = subgradients.multipliers(term, term.surplus(product(Phi, at.w), at.t), count_margin)
         return alpha, self.subgradient(term, rows, at, alpha)
 
     def subgradient(self, term: Instance, rows: Array | None, at: Iterate, alpha: Array) -> Iterate:
         if self.in_beta:
-            return descent.kernel_subgradient(term, self.every_row if rows is None else rows, at, alpha)
-        return descent.subgradient(term, self.Phi if rows is None else self.Phi[rows], at, alpha)
+            return subgradients.kernel_subgradient(term, self.every_row if rows is None else rows, at, alpha)
+        return subgradients.subgradient(term, self.Phi if rows is None else self.Phi[rows], at, alpha)
 
     @cached_property
     def curvatures(self) -> Array:

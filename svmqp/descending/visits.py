@@ -21,8 +21,6 @@ def visits(
     problem: Problem, method: str, steps: int | None, order: ArrayLike | None, seed: int | None, batch_size: int
 ) -> list[Array | None]:
     """The rows of each step, or None for all of them. Unless told, Pegasos draws them, and the other takes turns."""
-    if not isinstance(problem, Problem):
-        raise InputError(say("Expected a problem, not {kind}.", kind=type(problem).__name__))
     if method not in METHODS:
         raise InputError(say("The method must be batch, stochastic or pegasos, not {method}.", method=Quoted(method)))
     _require_whole("batch_size", batch_size, 1, len(problem.rows))

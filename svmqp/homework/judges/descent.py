@@ -12,9 +12,11 @@ import numpy as np
 from svmqp import descent
 from svmqp.core.inputs import Numbers, Value, parse
 from svmqp.core.rational import Array, rational, rationals
-from svmqp.descending.records import Direction, History, Slope, Variables
+from svmqp.descending.history import History
+from svmqp.descending.slope import Slope
 from svmqp.descending.symbols import Hinged
 from svmqp.descending.unconstrained import is_mean
+from svmqp.descending.unknowns import Direction, Variables
 from svmqp.errors import InputError
 from svmqp.homework import supplied
 from svmqp.homework.judges.base import About

@@ -8,15 +8,15 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from svmqp import descent
 from svmqp.core.given import ONE, ZERO, Given, Letter, Meaning
 from svmqp.core.inputs import Real
 from svmqp.core.problem import Problem
 from svmqp.core.program import Hard, Program, Task
 from svmqp.core.rational import Array, fractions, rational, rationals
+from svmqp.descending import subgradients
+from svmqp.descending.subgradients import Iterate
 from svmqp.descending.symbols import Hinged, shares
 from svmqp.descending.unconstrained import Unconstrained, is_mean, require_unconstrained
-from svmqp.descent import Iterate
 from svmqp.errors import InputError
 from svmqp.homework.judges.base import About, Judge
 from svmqp.homework.mistakes import Mistake
@@ -123,7 +123,7 @@ def _cases_at(setting: Setting, problem: Problem, at: Iterate) -> Iterator[_Case
         return
     for row in range(problem.n):
         rows = np.array([row])
-        term = descent.term(J.model, rows, *(problem.value(factor, exact=True) for factor in factors))
+        term = subgradients.term(J.model, rows, *(problem.value(factor, exact=True) for factor in factors))
         yield _Case(replace(letters, row=row), *(J.slope(term, rows, at, rule)[1] for rule in (False, True)))
 
 
