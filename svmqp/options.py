@@ -14,7 +14,7 @@ from svmqp.core.problem import LINEAR, Problem
 from svmqp.core.program import Task
 from svmqp.errors import InputError
 from svmqp.kernels import Kernel
-from svmqp.models.classification import Classification
+from svmqp.models.classification import LOSSES, Classification
 from svmqp.models.model import Model
 from svmqp.models.regression import Regression
 from svmqp.text.messages import Quoted, say
@@ -27,6 +27,7 @@ KERNEL_PARAMETERS = ("gamma", "sigma", "degree", "coef0", "phi")
 NAMES = (*POINTS, "model", "no-offset", "loss", *PARAMETERS, "set", "weights", "kernel", *KERNEL_PARAMETERS)
 INFINITE = ("inf", "∞")
 _TASKS = {Task.CLASSIFY: say("classification"), Task.REGRESS: say("regression"), Task.ENCLOSE: say("set of points")}
+_NOT_FOR_REGRESSION = say("A loss and a positive class are for classification, and epsilon makes this a regression.")
 
 
 def problem(options: Options) -> Problem:
@@ -60,8 +61,10 @@ def model(options: Options) -> Model:
         raise InputError(say("A model has its own loss, so leave the loss out. For Σξ², the model is squared-slack."))
     if name is None:
         if options.get("epsilon") is not None:
+            if options.get("loss") is not None:
+                raise InputError(_NOT_FOR_REGRESSION)
             name = "svr"
-        elif options.get("loss") not in (None, "hinge"):
+        elif _loss(options) == "squared_hinge":
             name = "squared-slack"
         else:
             name = "hard" if options.get("C") in (None, *INFINITE) else "soft"
@@ -86,19 +89,22 @@ def on_data(options: Options, X: Values, y: Values | None = None, kernel: Kernel
         return chosen.problem(X, y, **arguments)  # type: ignore[arg-type]
     if unknown := [name for name in parameters if name not in ("C", "epsilon")]:
         raise InputError(say("{name} belongs to another model. Name one with --model.", name=unknown[0]))
-    loss = _text(options, "loss")
     if "epsilon" not in parameters:
-        loss = (loss or "hinge").replace("-", "_")
-        return Classification(X, y, loss=loss, offset=_has_offset(options), **arguments)  # type: ignore[arg-type]
-    if loss is not None or arguments.pop("positive", None) is not None:
-        raise InputError(
-            say("A loss and a positive class are for classification, and epsilon makes this a regression.")
-        )
+        return Classification(X, y, loss=_loss(options), offset=_has_offset(options), **arguments)  # type: ignore[arg-type]
+    if options.get("loss") is not None or arguments.pop("positive", None) is not None:
+        raise InputError(_NOT_FOR_REGRESSION)
     return (Regression if _has_offset(options) else chosen.problem)(X, y, **arguments)  # type: ignore[arg-type]
 
 
 def _text(options: Options, name: str) -> str | None:
     return None if options.get(name) is None else str(options[name])
+
+
+def _loss(options: Options) -> str:
+    loss = (_text(options, "loss") or "hinge").replace("-", "_")
+    if loss not in LOSSES:
+        raise InputError(say("The loss must be hinge or squared_hinge, not {loss}.", loss=repr(loss)))
+    return loss
 
 
 def _has_offset(options: Options) -> bool:
@@ -121,7 +127,7 @@ def _listed(rows: list[list[str]], options: Options) -> Problem:
 
 def _example(name: str, options: Options) -> Problem:
     """Its points, and as much of its model as the options leave alone."""
-    from svmqp import examples
+    from svmqp import examples  # which makes all of its problems
 
     base = examples.load(name)
     own: dict[str, object] = dict(base.parameters)
@@ -171,6 +177,13 @@ def numbers(text: str, option: str) -> list[str]:
     """A list such as 1/4,0,1/4, with or without its brackets."""
     groups = reading.points(text if text.lstrip().startswith(tuple("([（")) else f"({text})", option)
     return [number for group in groups for number in group]
+
+
+def rows(text: str, option: str, n: int) -> list[int] | None:
+    """People count from 1, so 2,1 gives [1, 0]. None unless each is a whole number from 1 to n."""
+    counted = [reading.number(each) for each in numbers(text, option)]
+    found = [int(k) - 1 for k in counted if k is not None and k.denominator == 1 and 1 <= k <= n]
+    return found if len(found) == len(counted) else None
 
 
 def _kernel(options: Options, parameters: Options, base: Kernel, d: int) -> Kernel:

@@ -7,11 +7,13 @@ import io
 import sys
 import warnings
 
-from svmqp.cli.app import load, show
-from svmqp.cli.usage import UsageError, reworded
+import click
+
+from svmqp.cli.app import COMMANDS, complain, load, show
+from svmqp.cli.usage import reworded
 from svmqp.errors import InputError, SvmqpError
 from svmqp.text.languages import language
-from svmqp.text.messages import cause_of, joined, say
+from svmqp.text.messages import cause_of, joined
 from svmqp.text.terminal import printable
 
 
@@ -19,7 +21,7 @@ def main(arguments: list[str] | None = None) -> None:
     if arguments is None:  # the process is ours, and a search of its modules for garbage takes longer than solving
         gc.freeze()
         atexit.register(gc.freeze)
-    # Given no arguments, Typer would read them itself, and on Windows expand any ~ or * in an answer.
+    # Given no arguments, Click would read them itself, and on Windows expand any ~ or * in an answer.
     arguments, lang = _without_lang(sys.argv[1:] if arguments is None else arguments)
     _spell_out_missing_symbols()
     try:
@@ -31,29 +33,31 @@ def main(arguments: list[str] | None = None) -> None:
 
 
 def _run(arguments: list[str], lang: str | None) -> int:
+    """Each command returns its exit code."""
     try:
-        command = load(arguments[0] if arguments else None)
-        return command.main(arguments, prog_name="svmqp", obj=lang, standalone_mode=False) or 0
-    except UsageError as error:
+        application = load(next((word for word in arguments if word in COMMANDS), None))
+        return int(application.main(arguments, prog_name="svmqp", obj=lang, standalone_mode=False))
+    except click.UsageError as error:
         error.show(complaint := io.StringIO())
         show(reworded(complaint.getvalue().rstrip()), error=True)
         return 2
+    except click.Abort:  # Ctrl-C
+        return 130
     except (SvmqpError, OSError) as error:
         return _report(error)
 
 
 def _report(error: SvmqpError | OSError) -> int:
     """Print the error, and give the exit code."""
-    trouble = (
+    complain(
         joined([error.filename, cause_of(error)], ": ") if isinstance(error, OSError) and error.filename else error
     )
-    show(say("svmqp: {trouble}", trouble=trouble), error=True)
     return 2 if isinstance(error, InputError | OSError) else 1
 
 
 def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
     """One line, without the file and the line of Python that gave the warning."""
-    show(say("svmqp: {trouble}", trouble=message), error=True)
+    complain(message)
 
 
 def _without_lang(arguments: list[str]) -> tuple[list[str], str | None]:
@@ -70,7 +74,7 @@ def _without_lang(arguments: list[str]) -> tuple[list[str], str | None]:
 
 
 def _spell_out_missing_symbols() -> None:
-    """Typer prints the help itself, and a console in cp1252 has no α."""
+    """Click prints the help itself, and a console in cp1252 has no α."""
 
     def spelled(error: UnicodeError) -> tuple[str, int]:
         assert isinstance(error, UnicodeEncodeError)

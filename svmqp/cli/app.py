@@ -1,67 +1,80 @@
-"""The application that the commands attach to, and how they speak."""
+"""The list of commands, and how they speak."""
 
 import importlib
 import sys
-from collections.abc import Callable
-from typing import TYPE_CHECKING
+from copy import copy
 
-import typer
+import click
 
 from svmqp.cli.usage import reworded
 from svmqp.text.document import Document
 from svmqp.text.languages import catalogue, current_language
-from svmqp.text.messages import say, translated
+from svmqp.text.messages import Message, say, translated
 from svmqp.text.terminal import printable
 
-if TYPE_CHECKING:
-    from typer.core import TyperGroup
-
-# Each command's file in this folder, in the order of --help. Only the file of the command that is run gets imported.
+# Each command's file in this folder, and its help.
 COMMANDS = {
-    "solve": "solve",
-    "compare": "solve",
-    "explain": "explain",
-    "descent": "descent",
-    "margins": "margins",
-    "kernel": "formulas",
-    "parametric": "formulas",
-    "check": "check",
-    "exercise": "classroom",
-    "grade": "classroom",
-    "override": "classroom",
-    "examples": "solve",
-    "web": "web",
-}
-
-app = typer.Typer(
-    help=say(
-        "Support vector machines as convex optimization. Exits 1 for a wrong answer or no solution, 2 for bad input."
+    "solve": ("solve", say("Find the optimum and check it. A list, such as -C 0.1,1,10, gives a table of results.")),
+    "compare": ("solve", say("Show the unpolished primal, dual and SMO results side by side.")),
+    "explain": (
+        "explain",
+        say("Write out the solution step by step, in fractions. With only a --model, derive its dual."),
     ),
-    no_args_is_help=True,
-    add_completion=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
+    "descent": ("descent", say("Take subgradient or Pegasos steps. With only a --model, derive the subgradient.")),
+    "margins": ("margins", say("Measure a given line or formula: sides, margins, slacks, width and objective.")),
+    "kernel": (
+        "formulas",
+        say("Say whether a formula is a kernel, with a proof or a counter-example. Exits 1 if undecided."),
+    ),
+    "parametric": (
+        "formulas",
+        say('Solve a problem with one letter in it, such as --neg "(h,1)" or -C C, as exact formulas.'),
+    ),
+    "check": ("check", say("Check answers to a problem, and explain what is wrong.")),
+    "exercise": (
+        "classroom",
+        say("Make fresh exercises with tidy answers. With --roster, each student gets their own."),
+    ),
+    "grade": ("classroom", say("Grade a class. It gives points, feedback for each student, and a count of mistakes.")),
+    "override": ("classroom", say("Retype a student's answer, or set their points. Every later grading keeps it.")),
+    "examples": ("solve", say("List the built-in problems and models.")),
+    "web": ("web", say("Open the page: drag points, read worked solutions and check answers.")),
+}
+_ABOUT = say(
+    "Support vector machines as convex optimization. Exits 1 for a wrong answer or no solution, 2 for bad input."
 )
+_EPILOG = say("Every command takes --lang zh, for Chinese.")
 
 
-def load(name: str | None) -> "TyperGroup":
-    """The application, with at least the command of this name, and its help in the current language."""
-    for file in [COMMANDS[name]] if name in COMMANDS else COMMANDS.values():
-        importlib.import_module(f"svmqp.cli.{file}")
-    group = typer.main.get_group(app)
-    group.commands = {name: group.commands[name] for name in COMMANDS if name in group.commands}
-    translations = catalogue(current_language())
-    for command in (group, *group.commands.values()):
-        command.epilog = translated(say("Every command takes --lang zh, for Chinese."))
-        command.get_help = _with_own_words(command.get_help)  # type: ignore[method-assign]
-        for helped in (command, *command.params):
-            if text := getattr(helped, "help", None):  # Typer has kept only the English of each message
-                helped.help = translations.get(text, text)  # type: ignore[attr-defined]
+class _Command(click.Command):
+    def get_help(self, ctx: click.Context) -> str:
+        return reworded(super().get_help(ctx))
+
+
+class _Group(_Command, click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)  # in the order above, not that of the alphabet
+
+
+def load(name: str | None) -> click.Group:
+    """The application, in the current language. Only the command of this name is imported, and can be run."""
+    group = _Group(
+        help=translated(_ABOUT), epilog=translated(_EPILOG), context_settings={"help_option_names": ["-h", "--help"]}
+    )
+    for each, (file, about) in COMMANDS.items():
+        command = _Command(each, help=translated(about), epilog=group.epilog)
+        if each == name:
+            defined = getattr(importlib.import_module(f"svmqp.cli.{file}"), name)
+            command.callback, command.params = defined.callback, list(map(_in_language, defined.params))
+        group.add_command(command)
     return group
 
 
-def _with_own_words(get_help: Callable[..., str]) -> Callable[..., str]:
-    return lambda context: reworded(get_help(context))
+def _in_language(parameter: click.Parameter) -> click.Parameter:
+    """Click has kept only the English of its help."""
+    english, parameter = parameter.help or "", copy(parameter)
+    parameter.help = catalogue(current_language()).get(english, english)
+    return parameter
 
 
 def show(*results: object, error: bool = False) -> None:
@@ -73,3 +86,14 @@ def show(*results: object, error: bool = False) -> None:
         if result is not None
     ]
     print(printable("\n\n".join(texts), stream.encoding), file=stream, flush=True)
+
+
+def saved(result: Document, path: str) -> Message:
+    result.save(path)
+    if path.lower().endswith(".tex"):
+        return say("Wrote {path}. Compile it with pdflatex, or with xelatex if it has Chinese.", path=path)
+    return say("Wrote {path}.", path=path)
+
+
+def complain(trouble: Message | Exception | str) -> None:
+    show(say("svmqp: {trouble}", trouble=trouble), error=True)

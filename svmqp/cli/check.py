@@ -1,41 +1,59 @@
 """`svmqp check`, which has an option for each part that can be asked."""
 
 import dataclasses
-import inspect
-from typing import Annotated
 
-import typer
+import click
 
 from svmqp.cli import as_json
-from svmqp.cli.app import app, show
-from svmqp.cli.options import Course, Json, Reveal, Stated, Text, Texts, option, takes_problem, with_options
+from svmqp.cli.app import show
+from svmqp.cli.options import CONVENTIONS, JSON, REVEAL, Text, Texts, option, repeated
+from svmqp.cli.stated import PROBLEM, Stated, takes_problem
 from svmqp.errors import InputError
 from svmqp.homework.checker import Checker
 from svmqp.homework.judges import JUDGES
 from svmqp.homework.judges.letter import WITH_LETTER
-from svmqp.options import POINTS, assignments
+from svmqp.options import assignments
 from svmqp.text.document import Grid, Page
 from svmqp.text.messages import joined, say
 
 
+def _options_for_parts() -> list[click.Option]:
+    """A part that has the name of one of the problem's options, as epsilon does, is given with --answer."""
+    judges = JUDGES | {name: WITH_LETTER[name] for name in ("solvable", "breakpoints")}
+    taken = {parameter.name for parameter in PROBLEM}
+    return [
+        option("--" + name.replace("_", "-"), "ANSWER", judge.asks)
+        for name, judge in judges.items()
+        if name not in taken
+    ]
+
+
+@takes_problem(
+    repeated("--answer", "PART=ANSWER", say("An answer to any part. May be repeated.")),
+    repeated("--given", "NAME=VALUE", say('What the question supplies, such as "x=(2,1)".')),
+    CONVENTIONS,
+    option("--tolerance", "SHARE", say("exact, or a share such as 0.01, in place of rounding.")),
+    REVEAL,
+    JSON,
+    *_options_for_parts(),
+)
 def check(
     stated: Stated,
-    *,
-    answer: Annotated[Texts, option("PART=ANSWER", say("An answer to any part. May be repeated."))] = None,
-    given: Annotated[Texts, option("NAME=VALUE", say('What the question supplies, such as "x=(2,1)".'))] = None,
-    conventions: Course = None,
-    tolerance: Annotated[Text, option("SHARE", say("exact, or a share such as 0.01, in place of rounding."))] = None,
-    reveal: Reveal = False,
-    json: Json = False,
+    answer: Texts,
+    given: Texts,
+    conventions: Text,
+    tolerance: Text,
+    reveal: bool,
+    json: bool,
     **parts: Text,
-) -> None:
+) -> int:
     answers = {name: text for name, text in parts.items() if text is not None} | assignments(answer, "--answer")
-    subject = stated.with_letter if stated.given("file", *POINTS) else stated.subject
+    subject = stated.with_letter() if stated.has_points else stated.subject
     supplied = ({"phi": phi} if (phi := stated.lone_phi) else {}) | assignments(given, "--given")
     checker = Checker(subject, given=supplied, conventions=conventions, tolerance=tolerance)
     if not answers:
         _list_parts(checker, reveal, json)
-        return
+        return 0
     result = checker.check(answers, reveal=reveal)
     if json:
         verdicts = {
@@ -47,8 +65,8 @@ def check(
         show(stated.reading, result)
     statuses = {part.status for part in result.parts.values()}
     if "wrong" in statuses:
-        raise typer.Exit(1)
-    raise typer.Exit(2 if "unreadable" in statuses else 0)
+        return 1
+    return 2 if "unreadable" in statuses else 0
 
 
 def _list_parts(checker: Checker, reveal: bool, json: bool) -> None:
@@ -63,19 +81,3 @@ def _list_parts(checker: Checker, reveal: bool, json: bool) -> None:
         show(as_json.dumps({"answers": answers}))
     else:
         show(Page([*checker.supplies(), Grid(list(answers.items()), (say("part"), say("a right answer")))]))
-
-
-def _options() -> list[inspect.Parameter]:
-    """Its own, and then the parts. A part that has the name of another option is given with --answer."""
-    *own, _ = inspect.signature(check).parameters.values()
-    taken = {*inspect.signature(Stated).parameters, *(parameter.name for parameter in own)}
-    for name, judge in (JUDGES | {name: WITH_LETTER[name] for name in ("solvable", "breakpoints")}).items():
-        if name not in taken:
-            annotation = Annotated[Text, option("ANSWER", judge.asks, "--" + name.replace("_", "-"))]
-            own.append(inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation))
-    return own
-
-
-app.command(help=say("Check answers to a problem, and explain what is wrong."))(
-    takes_problem(with_options(check, _options()))
-)

@@ -3,12 +3,11 @@
 import itertools
 import os
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from svmqp.cli.app import app, show
-from svmqp.cli.options import Course, Reveal, Text, Texts, flag, option, path_option
+from svmqp.cli.app import show
+from svmqp.cli.options import CONVENTIONS, REVEAL, Text, Texts, flag, option, path_option, repeated, whole_number
 from svmqp.errors import InputError
 from svmqp.homework.classroom import files, grading, handout, overrides, reports, sheets
 from svmqp.homework.classroom.assignment import read_assignment
@@ -17,26 +16,37 @@ from svmqp.homework.classroom.roster import read_roster
 from svmqp.text.languages import language
 from svmqp.text.messages import say
 
-AssignmentFile = Annotated[str, typer.Argument(help=say("The assignment's TOML file."))]
+_ASSIGNMENT = click.Argument(["assignment"], help=say("The assignment's TOML file."))
 
 
-@app.command(help=say("Make fresh exercises with tidy answers. With --roster, each student gets their own."))
+@click.command(
+    params=[
+        click.Option(
+            ["--seed"], type=int, required=True, metavar="N", help=say("The same seed gives the same exercise.")
+        ),
+        repeated(
+            "--kind", "NAME", say("hard, soft, kernel, no-offset, or a model's name. Repeat it for more problems.")
+        ),
+        whole_number("--points", say("How many points, from 3 to 12.")),
+        flag("--unique/--not-unique", say("Whether only one α is optimal."), True),
+        flag("--solution", say("Print the worked solution too.")),
+        option("--format style", "NAME", say("Of solutions: text, markdown, latex or html.")),
+        path_option("--out", "FOLDER", say("Write the assignment, sheets and solutions to this new folder.")),
+        option("--roster", "FILE", say("Student IDs, one on each line. Each gets a variant.")),
+        CONVENTIONS,
+    ]
+)
 def exercise(
-    *,
-    seed: Annotated[int, option("N", say("The same seed gives the same exercise."))],
-    kind: Annotated[
-        Texts, option("NAME", say("hard, soft, kernel, no-offset, or a model's name. Repeat it for more problems."))
-    ] = None,
-    points: Annotated[int | None, option("N", say("How many points, from 3 to 12."))] = None,
-    unique: Annotated[bool, flag("--unique/--not-unique", say("Whether only one α is optimal."))] = True,
-    solution: Annotated[bool, flag("--solution", say("Print the worked solution too."))] = False,
-    style: Annotated[Text, option("NAME", say("Of solutions: text, markdown, latex or html."), "--format")] = None,
-    out: Annotated[
-        Text, path_option("FOLDER", say("Write the assignment, sheets and solutions to this new folder."))
-    ] = None,
-    roster: Annotated[Text, option("FILE", say("Student IDs, one on each line. Each gets a variant."))] = None,
-    conventions: Course = None,
-) -> None:
+    seed: int,
+    kind: Texts,
+    points: int | None,
+    unique: bool,
+    solution: bool,
+    style: Text,
+    out: Text,
+    roster: Text,
+    conventions: Text,
+) -> int:
     kinds = [name.strip() for names in kind or ["hard"] for name in names.split(",")]
     if out is None and roster is not None:
         raise InputError(say("A class's variants are written to files. Add --out FOLDER."))
@@ -56,34 +66,41 @@ def exercise(
     elif solution or style:
         show(sheets.rendered(sheets.with_solutions(made.assignment), suffix))
     else:
-        show(
-            sheets.sheet(made.assignment), say("Check your answers with:"), "\n".join(made.check_commands(conventions))
-        )
+        commands = "\n".join(made.check_commands(conventions))
+        show(sheets.sheet(made.assignment), say("Check your answers with:"), commands)
+    return 0
 
 
-@app.command(help=say("Grade a class. It gives points, feedback for each student, and a count of mistakes."))
+@click.command(
+    params=[
+        _ASSIGNMENT,
+        click.Argument(
+            ["answers"], required=False, help=say("A row for each student. Left out: check the assignment.")
+        ),
+        path_option("--out", "FOLDER", say("A new folder for the results. Default: grades, then grades-2.")),
+        option("--student", "ID", say("Print this student's feedback, and write no folder.")),
+        path_option("--sheets print_to", "FILE", say("Write all the problem sheets to one .html or .tex file.")),
+        path_option("--gradescope", "FILE", say("Write Gradescope's results.json for one submission.")),
+        path_option("--metadata", "FILE", say("Gradescope's submission_metadata.json, if it is elsewhere.")),
+        REVEAL,
+        option("--encoding", "NAME", say("The table's encoding, such as gbk.")),
+        option("--sheet", "SHEET", say("The workbook's sheet, by name or number.")),
+    ]
+)
+@click.pass_obj
 def grade(
-    context: typer.Context,
-    assignment: AssignmentFile,
-    answers: Annotated[
-        Text, typer.Argument(help=say("A row for each student. Left out: check the assignment."))
-    ] = None,
-    *,
-    out: Annotated[
-        Text, path_option("FOLDER", say("A new folder for the results. Default: grades, then grades-2."))
-    ] = None,
-    student: Annotated[Text, option("ID", say("Print this student's feedback, and write no folder."))] = None,
-    print_to: Annotated[
-        Text, path_option("FILE", say("Write all the problem sheets to one .html or .tex file."), "--sheets")
-    ] = None,
-    gradescope: Annotated[Text, path_option("FILE", say("Write Gradescope's results.json for one submission."))] = None,
-    metadata: Annotated[
-        Text, path_option("FILE", say("Gradescope's submission_metadata.json, if it is elsewhere."))
-    ] = None,
-    reveal: Reveal = False,
-    encoding: Annotated[Text, option("NAME", say("The table's encoding, such as gbk."))] = None,
-    sheet: Annotated[Text, option("SHEET", say("The workbook's sheet, by name or number."))] = None,
-) -> None:
+    lang: Text,
+    assignment: str,
+    answers: Text,
+    out: Text,
+    student: Text,
+    print_to: Text,
+    gradescope: Text,
+    metadata: Text,
+    reveal: bool,
+    encoding: Text,
+    sheet: Text,
+) -> int:
     if out and (student or gradescope or not answers):
         raise InputError(say("--out is for grading a whole table, without --student or --gradescope."))
     if (gradescope and not answers) or (metadata and not gradescope):
@@ -91,7 +108,7 @@ def grade(
     if print_to and answers:
         raise InputError(say("--sheets takes only the assignment, and no table of answers."))
     task = read_assignment(assignment)
-    with language(context.obj or task.lang):
+    with language(lang or task.lang):
         if print_to:
             files.write_file(print_to, sheets.rendered(sheets.all_sheets(task), Path(print_to).suffix), [assignment])
             show(say("Wrote {path}.", path=print_to))
@@ -114,26 +131,33 @@ def grade(
         elif student is not None:
             show(grading.grade(task, answers, reveal=reveal, encoding=encoding, sheet=sheet)[student])
         else:
-            names = (f"grades-{k}".removesuffix("-1") for k in itertools.count(1))
-            files.require_new(folder := out or next(name for name in names if not Path(name).exists()))
+            files.require_new(folder := out or _unused_folder())
             grades = grading.grade(task, answers, reveal=reveal, encoding=encoding, sheet=sheet)
-            reports.save(grades, folder, context.obj)
+            reports.save(grades, folder, lang)
             show(grades, say("Wrote grades.csv, mistakes.csv and feedback/ in {folder}", folder=folder))
+    return 0
 
 
-@app.command(help=say("Retype a student's answer, or set their points. Every later grading keeps it."))
-def override(
-    assignment: AssignmentFile,
-    student: Annotated[str, typer.Argument(help=say("The student's ID."))],
-    part: Annotated[str, typer.Argument(help=say('A part such as "q1 b", or total.'))],
-    *,
-    answer: Annotated[Text, option("ANSWER", say("What to judge in place of what was typed."))] = None,
-    points: Annotated[Text, option("NUMBER", say("The points to give, whatever was typed."))] = None,
-    note: Annotated[Text, option("TEXT", say("A remark for the student's feedback."))] = None,
-    undo: Annotated[bool, flag("--undo", say("Take an override back."))] = False,
-) -> None:
+def _unused_folder() -> str:
+    names = itertools.chain(["grades"], (f"grades-{k}" for k in itertools.count(2)))
+    return next(name for name in names if not Path(name).exists())
+
+
+@click.command(
+    params=[
+        _ASSIGNMENT,
+        click.Argument(["student"], help=say("The student's ID.")),
+        click.Argument(["part"], help=say('A part such as "q1 b", or total.')),
+        option("--answer", "ANSWER", say("What to judge in place of what was typed.")),
+        option("--points", "NUMBER", say("The points to give, whatever was typed.")),
+        option("--note", "TEXT", say("A remark for the student's feedback.")),
+        flag("--undo", say("Take an override back.")),
+    ]
+)
+def override(assignment: str, student: str, part: str, answer: Text, points: Text, note: Text, undo: bool) -> int:
     if [answer is not None, points is not None, undo].count(True) != 1:
         raise InputError(say("Give one of --answer, --points and --undo."))
     task = read_assignment(assignment)
     overrides.override(task, student, part, answer=answer, points=points, note=note)
     show(say("Saved in {path}. Grade again to apply it.", path=str(overrides.file_of(task))))
+    return 0

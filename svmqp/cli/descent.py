@@ -1,14 +1,11 @@
 """`svmqp descent`."""
 
-from typing import Annotated
-
-import typer
-
-from svmqp import descent, options
+import svmqp.descent
+from svmqp import options
 from svmqp.cli import as_json
-from svmqp.cli.app import app, show
-from svmqp.cli.options import Json, Stated, Text, Texts, flag, option, takes_problem
-from svmqp.core.given import keyword_of
+from svmqp.cli.app import show
+from svmqp.cli.options import JSON, Text, Texts, flag, option, repeated, whole_number
+from svmqp.cli.stated import Stated, takes_problem
 from svmqp.core.problem import Problem
 from svmqp.descending.history import History
 from svmqp.descending.slope import Slope
@@ -16,44 +13,52 @@ from svmqp.descending.unknowns import Direction
 from svmqp.errors import InputError
 from svmqp.text.messages import Quoted, say
 
-Count = int | None
 
-
-@app.command("descent", help=say("Take subgradient or Pegasos steps. With only a --model, derive the subgradient."))
-@takes_problem
-def descend(
+@takes_problem(
+    option("--method", "NAME", say("batch, stochastic or pegasos.")),
+    whole_number("--steps", say("Default: 10. With 0, show the subgradient at the start.")),
+    option("--rate", "FORMULA", say('The step length η, such as 0.1 or "1/(λt)".')),
+    option("--w", "NUMBERS", say("The w to start from. Default: 0.")),
+    option("--b", "NUMBER", say("The b to start from. Default: 0.")),
+    option("--beta", "NUMBERS", say("Work on the β of w = Σ βᵢφ(xᵢ), starting from these or 0.")),
+    repeated("--start", "NAME=VALUE", say("Another unknown to start from, such as rho=1.")),
+    option("--order", "POINTS", say("The points to visit, such as 2,1,3.")),
+    whole_number("--seed", say("Draw the points at random, in a way that can be repeated.")),
+    whole_number("--batch-size", say("How many points a stochastic step looks at."), 1),
+    flag("--count-margin", say("A point on the margin counts as a violator.")),
+    flag("--project", say("Shorten w to the ball that holds the optimum.")),
+    JSON,
+)
+def descent(
     stated: Stated,
-    *,
-    method: Annotated[Text, option("NAME", say("batch, stochastic or pegasos."))] = None,
-    steps: Annotated[Count, option("N", say("Default: 10. With 0, show the subgradient at the start."))] = None,
-    rate: Annotated[Text, option("FORMULA", say('The step length η, such as 0.1 or "1/(λt)".'))] = None,
-    w: Annotated[Text, option("NUMBERS", say("The w to start from. Default: 0."), "--w")] = None,
-    b: Annotated[Text, option("NUMBER", say("The b to start from. Default: 0."), "--b")] = None,
-    beta: Annotated[Text, option("NUMBERS", say("Work on the β of w = Σ βᵢφ(xᵢ), starting from these or 0."))] = None,
-    start: Annotated[Texts, option("NAME=VALUE", say("Another unknown to start from, such as rho=1."))] = None,
-    order: Annotated[Text, option("POINTS", say("The points to visit, such as 2,1,3."))] = None,
-    seed: Annotated[Count, option("N", say("Draw the points at random, in a way that can be repeated."))] = None,
-    batch_size: Annotated[int, option("N", say("How many points a stochastic step looks at."))] = 1,
-    count_margin: Annotated[bool, flag("--count-margin", say("A point on the margin counts as a violator."))] = False,
-    project: Annotated[bool, flag("--project", say("Shorten w to the ball that holds the optimum."))] = False,
-    json: Json = False,
-) -> None:
+    method: Text,
+    steps: int | None,
+    rate: Text,
+    w: Text,
+    b: Text,
+    beta: Text,
+    start: Texts,
+    order: Text,
+    seed: int | None,
+    batch_size: int,
+    count_margin: bool,
+    project: bool,
+    json: bool,
+) -> int:
     subject = stated.subject or stated.problem
     if not isinstance(subject, Problem):
-        if json or (steps, rate, w, b, beta, order, seed) != (None,) * 7:
+        if json or any(given is not None for given in (steps, rate, w, b, beta, order, seed)):
             raise InputError(say("Steps need points. Give a FILE, --pos with --neg, --points, or --example."))
-        show(descent.explain(subject))
-        return
-    scalars = {name: str(value) for name, value in options.assignments(start, "--start").items()}
-    if taken := scalars.keys() - {keyword_of(scalar.name) for scalar in subject.program.scalars if scalar.name != "b"}:
-        raise InputError(say("This model has no unknown {name} to start from.", name=Quoted(min(taken))))
+        show(svmqp.descent.explain(subject))
+        return 0
+    scalars = stated.scalars(start, "--start")
     weights = None if w is None else options.numbers(w, "--w")
     coefficients = None if beta is None else options.numbers(beta, "--beta")
     result: Slope | History
     if steps == 0:
-        result = descent.at(subject, weights, b, beta=coefficients, count_margin=count_margin, **scalars)
+        result = svmqp.descent.at(subject, weights, b, beta=coefficients, count_margin=count_margin, **scalars)
     else:
-        result = descent.trace(
+        result = svmqp.descent.trace(
             subject,
             method or _usual_method(subject, order is not None or seed is not None or batch_size != 1),
             steps=steps,
@@ -73,7 +78,7 @@ def descend(
         show(as_json.dumps({"model": subject.description, "reading": stated.reading, **_fields(result)}))
     else:
         show(stated.reading, result)
-    raise typer.Exit(1 if isinstance(result, History) and result.diverged else 0)
+    return 1 if isinstance(result, History) and result.diverged else 0
 
 
 def _usual_method(problem: Problem, chooses_points: bool) -> str:
@@ -83,11 +88,10 @@ def _usual_method(problem: Problem, chooses_points: bool) -> str:
 
 
 def _rows(text: str, n: int) -> list[int]:
-    """People count points from 1."""
-    given = options.numbers(text, "--order")
-    if not all(each.isdecimal() and len(each) < 10 and 1 <= int(each) <= n for each in given):
+    rows = options.rows(text, "--order", n)
+    if rows is None:
         raise InputError(say("--order takes numbers from 1 to {n}, such as 2,1, not {given}.", n=n, given=Quoted(text)))
-    return [int(each) - 1 for each in given]
+    return rows
 
 
 def _entries(of: Direction) -> as_json.Fields:

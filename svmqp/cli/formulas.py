@@ -1,68 +1,55 @@
 """`svmqp kernel` and `svmqp parametric`: the questions whose answers are formulas."""
 
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
-from svmqp import mercer
+import svmqp
 from svmqp.cli import as_json
-from svmqp.cli.app import app, show
-from svmqp.cli.options import Json, Stated, Text, Texts, flag, option, path_option, takes_problem
-from svmqp.errors import InputError
-from svmqp.text.document import Document
-from svmqp.text.messages import Message, say
+from svmqp.cli.app import saved, show
+from svmqp.cli.options import JSON, OUTPUT, Text, Texts, flag, option, repeated
+from svmqp.cli.stated import Stated, takes_problem
+from svmqp.text.messages import say
 
 if TYPE_CHECKING:
     from svmqp.parametric import ParametricSolution
 
-Output = Annotated[Text, path_option("FILE", say("Write to a .txt, .md, .tex or .html file."), "--output", "-o")]
 
-
-def _show_or_save(result: Document, output: str | None, reading: Message | None = None) -> None:
-    if output is None:
-        show(reading, result)
-    else:
-        result.save(output)
-        show(reading, say("Wrote {path}.", path=output))
-
-
-@app.command(help=say("Say whether a formula is a kernel, with a proof or a counter-example. Exits 1 if undecided."))
-def kernel(
-    formula: Annotated[str, typer.Argument(help=say('Such as "(x.z + 1)^2". One that begins with - goes after --.'))],
-    given: Annotated[Texts, option("CONDITIONS", say('Such as "x, z > 0". May be repeated.'))] = None,
-    output: Output = None,
-    json: Json = False,
-) -> None:
-    ruling = mercer.decide(formula, "; ".join(given or []))
+@click.command(
+    params=[
+        click.Argument(["formula"], help=say('Such as "(x.z + 1)^2". One that begins with - goes after --.')),
+        repeated("--given", "CONDITIONS", say('Such as "x, z > 0". May be repeated.')),
+        OUTPUT,
+        JSON,
+    ]
+)
+def kernel(formula: str, given: Texts, output: Text, json: bool) -> int:
+    ruling = svmqp.mercer.decide(formula, "; ".join(given))
+    shown = ruling if output is None else saved(ruling, output)
     if json:
         names = ("is_kernel", "proof", "features", "points", "K", "c")
         show(as_json.dumps({name: getattr(ruling, name) for name in names}))
     else:
-        _show_or_save(ruling, output)
-    raise typer.Exit(1 if ruling.is_kernel is None else 0)
+        show(shown)
+    return 1 if ruling.is_kernel is None else 0
 
 
-@app.command(help=say('Solve a problem with one letter in it, such as --neg "(h,1)" or -C C, as exact formulas.'))
-@takes_problem
-def parametric(
-    stated: Stated,
-    *,
-    where: Annotated[Text, option("RANGE", say('Only these values of the letter, such as "0 <= h <= 3".'))] = None,
-    steps: Annotated[bool, flag("--steps", say("Show the working."))] = False,
-    output: Output = None,
-    json: Json = False,
-) -> None:
-    from svmqp.parametric import solved
-
-    solution = solved(stated.with_letter, where)
-    if output and stated.file not in (None, "-") and Path(output).exists() and Path(output).samefile(str(stated.file)):
-        raise InputError(say("--output would overwrite the data in {path}. Choose another name.", path=output))
+@takes_problem(
+    option("--where", "RANGE", say('Only these values of the letter, such as "0 <= h <= 3".')),
+    flag("--steps", say("Show the working.")),
+    OUTPUT,
+    JSON,
+)
+def parametric(stated: Stated, where: Text, steps: bool, output: Text, json: bool) -> int:
+    stated.protect_file_from(output)
+    solution = svmqp.parametric.solved(stated.with_letter(), where)
+    result = solution.steps if steps else solution
+    shown = result if output is None else saved(result, output)
     if json:
         show(as_json.dumps(_fields(solution)))
     else:
-        _show_or_save(solution.steps if steps else solution, output, stated.reading)
-    raise typer.Exit(0 if solution.pieces else 1)
+        show(stated.reading, shown)
+    return 0 if solution.pieces else 1
 
 
 def _fields(solution: "ParametricSolution") -> dict[str, object]:

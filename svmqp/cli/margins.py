@@ -1,41 +1,33 @@
 """`svmqp margins`: a model that the question supplies, measured on points."""
 
-from typing import Annotated
-
 import svmqp
 from svmqp import options, reading
 from svmqp.certify.margins import Margins, Sides
 from svmqp.cli import as_json
-from svmqp.cli.app import app, show
-from svmqp.cli.options import Json, Stated, Text, Texts, option, path_option, takes_problem
-from svmqp.core.problem import LINEAR, Problem
+from svmqp.cli.app import show
+from svmqp.cli.options import JSON, PLOT, SCALAR, Text, Texts, option
+from svmqp.cli.stated import Stated, takes_problem
 from svmqp.core.program import Task
 from svmqp.errors import InputError
 from svmqp.text.messages import say
 
 
-@app.command(help=say("Measure a given line or formula: sides, margins, slacks, width and objective."))
-@takes_problem
-def margins(
-    stated: Stated,
-    *,
-    w: Annotated[Text, option("VECTOR", say('The given w, such as "(1,-1)".'), "--w")] = None,
-    b: Annotated[Text, option("NUMBER", say("The given b. Default: 0."), "--b")] = None,
-    f: Annotated[Text, option("FORMULA", say('In place of w and b: "x1^2 + x2^2 - 4".'), "--f")] = None,
-    scalar: Annotated[Texts, option("NAME=VALUE", say("Another unknown of the model, such as rho=1."))] = None,
-    x: Annotated[Text, option("POINTS", say("Points without labels, whose sides are wanted."), "--x")] = None,
-    plot: Annotated[Text, path_option("FILE", say("Draw the result as png, pdf, svg or jpg."))] = None,
-    json: Json = False,
-) -> None:
-    problem, weights = stated.subject, None if w is None else options.numbers(w, "--w")
+@takes_problem(
+    option("--w", "VECTOR", say('The given w, such as "(1,-1)".')),
+    option("--b", "NUMBER", say("The given b. Default: 0.")),
+    option("--f", "FORMULA", say('In place of w and b: "x1^2 + x2^2 - 4".')),
+    SCALAR,
+    option("--x", "POINTS", say("Points without labels, whose sides are wanted.")),
+    PLOT,
+    JSON,
+)
+def margins(stated: Stated, w: Text, b: Text, f: Text, scalar: Texts, x: Text, plot: Text, json: bool) -> int:
+    weights = None if w is None else options.numbers(w, "--w")
     found: list[Sides] = []
-    if isinstance(problem, Problem):
-        scalars = {name: str(value) for name, value in options.assignments(scalar, "--scalar").items()}
-        found.append(svmqp.margins(problem, weights, b, f=f, **scalars))
+    if stated.has_points:
+        found.append(svmqp.margins(stated.problem, weights, b, f=f, **stated.scalars(scalar, "--scalar")))
     if x is not None:
-        own_kernel = LINEAR if stated.lone_phi is None else svmqp.Features(stated.lone_phi)
-        kernel = problem.kernel if isinstance(problem, Problem) else own_kernel
-        found.append(svmqp.sides(reading.points(x, "--x"), weights, b, f=f, kernel=kernel))
+        found.append(svmqp.sides(reading.points(x, "--x"), weights, b, f=f, kernel=stated.kernel))
     if not found:
         raise InputError(say("Give points: those of a problem, as for svmqp solve, or with --x."))
     if json:
@@ -45,6 +37,7 @@ def margins(
         show(stated.reading, *found)
     if plot is not None:
         svmqp.plot.save(found[0], plot, stated.feature_names)
+    return 0
 
 
 def _fields(found: Sides) -> as_json.Fields:

@@ -2,16 +2,16 @@
 
 import re
 from contextlib import suppress
-from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 import svmqp
 from svmqp import options, reading
 from svmqp.cli import as_json
-from svmqp.cli.app import app, show
-from svmqp.cli.options import FORMAT_OPTIONS, Json, Stated, Text, flag, option, path_option, takes_problem
+from svmqp.cli.app import complain, show
+from svmqp.cli.options import JSON, PLOT, Text, flag, option
+from svmqp.cli.stated import FORMAT_OPTIONS, Stated, takes_problem
 from svmqp.core.program import Task
 from svmqp.errors import InputError
 from svmqp.models.model import Model
@@ -29,21 +29,29 @@ def _show_json(stated: Stated, fields: as_json.Fields) -> None:
     show(as_json.dumps({"model": stated.problem.description, "reading": stated.reading, **fields}))
 
 
-@app.command(help=say("Find the optimum and check it. A list, such as -C 0.1,1,10, gives a table of results."))
-@takes_problem
+@takes_problem(
+    option("--test", "FILE", say("Points with labels, on which to measure the error.")),
+    option("--test-labels", "FILE", say("The test points' labels, if they are apart.")),
+    option("--test-sheet", "NAME", say("The test file's sheet or arrays, such as Xval,yval.")),
+    option("--predict", "POINTS_OR_FILE", say('New points, such as "(1,2) (3,0)".')),
+    option("--method", "NAME", say("auto, primal, dual, smo or exact."), "auto"),
+    flag("--polish/--no-polish", say("Finish at the optimum itself, or only near it."), True),
+    option("--tol", "NUMBER", say("The method's tolerance.")),
+    PLOT,
+    JSON,
+)
 def solve(
     stated: Stated,
-    *,
-    test: Annotated[Text, option("FILE", say("Points with labels, on which to measure the error."))] = None,
-    test_labels: Annotated[Text, option("FILE", say("The test points' labels, if they are apart."))] = None,
-    test_sheet: Annotated[Text, option("NAME", say("The test file's sheet or arrays, such as Xval,yval."))] = None,
-    predict: Annotated[Text, option("POINTS_OR_FILE", say('New points, such as "(1,2) (3,0)".'))] = None,
-    method: Annotated[str, option("NAME", say("auto, primal, dual, smo or exact."))] = "auto",
-    polish: Annotated[bool, flag("--polish/--no-polish", say("Finish at the optimum itself, or only near it."))] = True,
-    tol: Annotated[Text, option("NUMBER", say("The method's tolerance."))] = None,
-    plot: Annotated[Text, path_option("FILE", say("Draw the result as png, pdf, svg or jpg."))] = None,
-    json: Json = False,
-) -> None:
+    test: Text,
+    test_labels: Text,
+    test_sheet: Text,
+    predict: Text,
+    method: str,
+    polish: bool,
+    tol: Text,
+    plot: Text,
+    json: bool,
+) -> int:
     lists = _lists(stated)
     if test is None and (test_labels or test_sheet):
         raise InputError(say("--test-labels and --test-sheet go with --test FILE."))
@@ -54,13 +62,14 @@ def solve(
         else:
             show(stated.reading, solution)
         _draw(solution, plot, stated)
-        return
+        return 0
 
     if not polish or tol is not None or (lists and plot):
         raise InputError(
             say("An experiment uses the optimum itself. It takes no --no-polish or --tol, and a list takes no --plot.")
         )
-    stated = replace(stated, **{name: next(filter(None, values), "inf") for name, values in lists.items()})  # type: ignore[arg-type]
+    first_values = {name: next(filter(None, values), "inf") for name, values in lists.items()}
+    stated = Stated({**stated.values, **first_values})
     problem = stated.problem
     unseen = None if test is None else _like_training(test, stated, True, labels=test_labels, sheet=test_sheet)
     new = None if predict is None else _new_points(predict, stated)
@@ -77,7 +86,7 @@ def solve(
         test_reading = unseen and say("Test set: {summary}", summary=unseen.summary)
         show(stated.reading, test_reading, None if lists else first.solution, experiment)
     _draw(first.solution, plot, stated)
-    raise typer.Exit(0 if any(trial.solution for trial in experiment.trials) else 1)
+    return 0 if any(trial.solution for trial in experiment.trials) else 1
 
 
 def _lists(stated: Stated) -> dict[str, list[str | None]]:
@@ -101,7 +110,7 @@ def _solved(stated: Stated, method: str, polish: bool, tol: Text, plot: Text) ->
         try:
             _draw(error.proof, plot, stated)
         except InputError as undrawn:
-            show(say("svmqp: {trouble}", trouble=undrawn), error=True)
+            complain(undrawn)
         raise
 
 
@@ -116,7 +125,7 @@ def _like_training(path: str, stated: Stated, labelled: bool, **own: Text) -> "T
 
     task = options.task(stated.options)
     given = stated.given(*FORMAT_OPTIONS) | {name: value for name, value in own.items() if value is not None}
-    if stated.labels is not None and "labels" not in given:
+    if stated.given("labels") and "labels" not in given:
         given.pop("label", None)
     labelled = labelled and task != Task.ENCLOSE
     table = read_table(path, regression=task == Task.REGRESS, labelled=labelled, **given)  # type: ignore[arg-type]
@@ -136,23 +145,22 @@ def _new_points(text: str, stated: Stated) -> "Table | list[list[str]]":
         table = read_table(text, labelled=False, **plain)  # type: ignore[arg-type]
         if table.is_sparse or table.X.shape[1] == training.X.shape[1] or table.has_features_of(training):
             return table.in_order_of(training)
-    return _like_training(text, stated, labelled=stated.features is None and stated.labels is None)
+    return _like_training(text, stated, labelled=not stated.given("features", "labels"))
 
 
-@app.command(help=say("Show the unpolished primal, dual and SMO results side by side."))
-@takes_problem
-def compare(stated: Stated, *, json: Json = False) -> None:
+@takes_problem(JSON)
+def compare(stated: Stated, json: bool) -> int:
     result = svmqp.compare(stated.problem)
     if json:
         verdict = {"agree": result.agree, "difference": result.difference, "failures": result.failures}
         _show_json(stated, verdict | {method: as_json.fields(each) for method, each in result.solutions.items()})
     else:
         show(stated.reading, result)
-    raise typer.Exit(0 if result.agree else 1)
+    return 0 if result.agree else 1
 
 
-@app.command(help=say("List the built-in problems and models."))
-def examples() -> None:
+@click.command()
+def examples() -> int:
     problems = [(name, example.about, example.credit) for name, example in svmqp.examples.CATALOGUE.items()]
     programs = {name: Model(name).program for name in Model.names()}
     models = [
@@ -164,3 +172,4 @@ def examples() -> None:
         Grid(models, ("--model", say("about"), say("takes"))),
     )
     show(*(table.text() for table in tables))
+    return 0

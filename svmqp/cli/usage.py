@@ -1,30 +1,23 @@
-"""The words that Typer adds to the help, and its complaints about a command line. It writes them only in English."""
+"""The words that Click adds to the help, and its complaints about a command line. It writes them only in English."""
 
 import re
 from collections.abc import Callable
-from typing import cast
-
-import typer
 
 from svmqp.text.languages import current_language
 from svmqp.text.messages import Message, say, translated
 
-# Typer does not export the class of all its complaints, which is the parent of this one.
-UsageError = cast(type[typer.BadParameter], typer.BadParameter.__base__)
-
 _WORDS: dict[str, Callable[..., Message]] = {
     r"^Usage: ": lambda: say("Usage: "),
-    r"^Arguments:": lambda: say("Arguments:"),
+    r"^Positional arguments:": lambda: say("Arguments:"),
     r"^Options:": lambda: say("Options:"),
     r"^Commands:": lambda: say("Commands:"),
     r"Show\s+this\s+message\s+and\s+exit\.": lambda: say("Show this message and exit."),
     r"\[required\]": lambda: say("[required]"),
     r"\[default:\s+(.*?)\]": lambda value: say("[default: {value}]", value=value),
     r"^Try '(.*)' for help\.": lambda command: say("Try '{command}' for help.", command=command),
-    r"No such option:? '?([^\s']+)'?\.? ?": lambda name: say("No such option: {name}.", name=name),
+    r"No such option '(.*?)'\. ?": lambda name: say("No such option: {name}.", name=name),
     r"No such command '(.*?)'\. ?": lambda name: say("No such command: {name}.", name=name),
-    r"\(Possible options: (.*)\)": lambda names: say("Did you mean {names}?", names=names),
-    r"Did you mean (?:one of:? )?(.*)\?": lambda names: say("Did you mean {names}?", names=names),
+    r"\(?Did you mean (?:one of: )?(.*)\?\)?": lambda names: say("Did you mean {names}?", names=names),
     r"Missing (?:option|argument) '(.*)'\.": lambda name: say("{name} is missing.", name=name),
     r"Option '(.*)' requires an argument\.": lambda name: say("{name} needs a value.", name=name),
     r"Option '(.*)' does not take a value\.": lambda name: say("{name} takes no value.", name=name),
@@ -37,7 +30,7 @@ _WORDS: dict[str, Callable[..., Message]] = {
 
 
 def reworded(text: str) -> str:
-    """Typer's text, in the current language."""
+    """Click's text, in the current language."""
     if current_language() == "en":
         return text
     for pattern, message in _WORDS.items():

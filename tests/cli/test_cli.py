@@ -1,3 +1,4 @@
+import io
 import json
 import os
 import subprocess
@@ -68,6 +69,8 @@ def test_compare(run):
         (("--pos", "(1,1)"), 2, "--neg"),
         (("--pos", "(1,1) (2)", "--neg", "(0,0)"), 2, "differ in length"),
         (("--pos", "(1,x)", "--neg", "(0,0)"), 2, "“x”"),
+        (("--pos", "(1,1)", "--neg", "(h,1)"), 2, "svmqp parametric"),
+        ((*THREE, "-C", "C"), 2, "svmqp parametric"),
         (("--pos", "3,3", "--neg", "1,1"), 2, "points such as"),
         (("--pos", "(1,5; 2)", "--neg", "(0,5; 0)"), 2, "points such as"),
         ((*THREE, "-C", "0"), 2, "above 0"),
@@ -108,10 +111,10 @@ def test_plot_draws_the_solution_or_the_proof_that_there_is_none(run, tmp_path, 
 
 
 def test_windows_does_not_expand_an_answer(monkeypatch, tmp_path, capsys):
-    """Left to read sys.argv on Windows, Typer would turn 2*-1 into the name of this file."""
+    """Left to read sys.argv on Windows, Click would turn 2*-1 into the name of this file."""
     (tmp_path / "20-1").touch()
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("typer.core.os", SimpleNamespace(**{**vars(os), "name": "nt"}))
+    monkeypatch.setattr("click.core.os", SimpleNamespace(**{**vars(os), "name": "nt"}))
     monkeypatch.setattr(sys, "argv", ["svmqp", "check", *THREE, "--b", "2*-1"])
     with pytest.raises(SystemExit, match="0"):
         main()
@@ -145,3 +148,42 @@ def test_features_count_where_there_are_no_points(run):
     given = ("--given", "w=0,0,1", "--given", "b=-4", "--boundary", "x1^2 + x2^2 = 4")
     assert run("check", "--phi", "x1, x2, x1^2 + x2^2", *given)[0] == 0
     assert "needs points" in run("check", "--kernel", "poly", *given)[2]
+
+
+@pytest.mark.parametrize("neg", ["(1,1,1)", "(h,k)"])
+def test_parametric_is_suggested_only_where_it_would_help(run, neg):
+    code, _, err = run("solve", "--pos", "(1,1)", "--neg", neg)
+    assert (code, "parametric" in err) == (2, False)
+
+
+@pytest.mark.parametrize(
+    ("command", "option"), [("margins", "--scalar"), ("explain", "--scalar"), ("descent", "--start")]
+)
+def test_other_unknowns_go_by_letter_or_by_keyword(run, command, option):
+    arguments = (command, *THREE, "--model", "nu-svc", "--nu", "1/2", "--w", "1,1", option)
+    assert run(*arguments, "ρ=1") == run(*arguments, "rho=1")
+    assert run(*arguments, "rho=1")[0] == 0
+    for name in ("b", "f", "problem"):
+        code, _, err = run(*arguments, f"{name}=1")
+        assert (code, "takes: rho" in err) == (2, True)
+
+
+@pytest.mark.parametrize("options", [("--loss", "logistic"), ("--epsilon", "1", "--loss", "squared_hinge")])
+def test_no_dual_is_derived_for_another_loss_than_was_asked_for(run, options):
+    assert run("explain", *options)[:2] == (2, "")
+
+
+@pytest.mark.parametrize("arguments", [("check", "--b", "-2"), ("parametric", "-C", "C")])
+def test_standard_input_is_read_once(run, monkeypatch, arguments):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"3,3,1\n4,3,1\n1,1,-1\n")))
+    assert run(*arguments, "-")[0] == 0
+
+
+def test_a_file_is_written_beside_json(run, tmp_path):
+    assert json.loads(run("kernel", "x.z", "--json", "-o", tmp_path / "proof.txt")[1])["is_kernel"]
+    assert (tmp_path / "proof.txt").exists()
+
+
+def test_the_list_of_commands_imports_none_of_them():
+    script = "import sys, svmqp.cli as cli; cli.load(None); sys.exit('svmqp.cli.options' in sys.modules)"
+    subprocess.run([sys.executable, "-c", script], check=True)
