@@ -25,7 +25,7 @@ class Cursor:
 
     def take(self, *kinds: str) -> Token | None:
         """The next token, if it is of one of these kinds."""
-        token = self.peek()
+        token = self.tokens[self.place] if self.place < len(self.tokens) else self.end
         if token.kind not in kinds:
             return None
         self.place += 1

@@ -58,12 +58,21 @@ class Parser(Cursor):
         """All the tokens, as one formula or chain."""
         node = self.chain()
         self.expect("end")
-        return _not_too_high(node)
+        return self.not_too_high(node)
 
     def all_items(self) -> list[Node]:
         items = self.items()
         self.expect("end")
-        return [_not_too_high(item) for item in items]
+        return [self.not_too_high(item) for item in items]
+
+    def not_too_high(self, node: Node) -> Node:
+        if len(self.tokens) < MAX_DEPTH:
+            return node
+        level = [node]
+        for _ in range(_MAX_HEIGHT):
+            if not (level := [child for each in level for child in children(each)]):
+                return node
+        raise too_deep()
 
     def items(self) -> list[Node]:
         """The items up to a closing bracket or the end."""
@@ -111,10 +120,11 @@ class Parser(Cursor):
         """A sign in front belongs to the whole product: −½x is −(½x)."""
         start, sign = self.place, self.signs()
         first, factors = self.place, [operands.operand(self)]
-        first_source, divisor, divisions = self.since(first), None, 0
+        divisor, divisions = None, 0
         while not self.at_gap():
-            if self.take("/"):
-                top = Multiplication(tuple(factors), source=first_source) if len(factors) > 1 else factors[0]
+            if self.peek().kind == "/":
+                top = self.multiplied(factors, first)
+                self.place += 1
                 is_bare = self.peek().kind not in ("(", "[")
                 bottom = self.signed()
                 factors = [Division(top, bottom, source=self.since(first))]
@@ -132,9 +142,10 @@ class Parser(Cursor):
                 divisor = None
             else:
                 break
-            first_source = self.since(first) if self.peek().kind == "/" else ""
-        node = Multiplication(tuple(factors), source=self.since(first)) if len(factors) > 1 else factors[0]
-        return _with_sign(sign, node, self.since(start))
+        return _with_sign(sign, self.multiplied(factors, first), self.since(start))
+
+    def multiplied(self, factors: list[Node], start: int) -> Node:
+        return Multiplication(tuple(factors), source=self.since(start)) if len(factors) > 1 else factors[0]
 
     def at_factor(self, last: Node) -> bool:
         """Whether a factor follows with no sign before it."""
@@ -201,11 +212,3 @@ def _two_ways(source: str) -> Ambiguous:
     return Ambiguous(
         say("“{text}” can be read in two ways. Add brackets or a sign, as in 1/(2a) or (1/2)·a.", text=excerpt(source))
     )
-
-
-def _not_too_high(node: Node) -> Node:
-    level = [node]
-    for _ in range(_MAX_HEIGHT):
-        if not (level := [child for each in level for child in children(each)]):
-            return node
-    raise too_deep()

@@ -2,6 +2,7 @@
 
 from svmqp.errors import InputError
 from svmqp.text.messages import say
+from svmqp.text.terminal import shortened
 
 MAX_LENGTH = 20_000  # characters
 MAX_DEPTH = 30  # brackets, sums, powers and fractions inside one another
@@ -31,6 +32,4 @@ def too_deep() -> Unreadable:
 
 
 def excerpt(text: str) -> str:
-    """The start of a text, on one line and without control characters, for a message to quote."""
-    shown = "".join(c for c in " ".join(text[: 4 * _EXCERPT].split()) if c.isprintable())
-    return shown if len(shown) <= _EXCERPT else shown[:_EXCERPT] + "…"
+    return shortened(text, _EXCERPT)

@@ -7,6 +7,7 @@
 Any kind of bracket will do.
 """
 
+import math
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -33,19 +34,22 @@ if TYPE_CHECKING:
 
 _PAIRS = ("()", "[]", "{}", "⟨⟩")
 _HALF_OPEN = ("(]", "[)")
+_SCRIPTS = frozenset(["_", "^", "mark", "'", "ᵀ", "(", "["])  # what may follow an atom within its operand
 _VECTORS = "wωθxXzc"
 
 
 def operand(parser: "Parser") -> Node:
     with parser.deeper():
         start = parser.place
-        return _with_scripts(parser, atom(parser), start)
+        node = atom(parser)
+        return _with_scripts(parser, node, start) if parser.peek().kind in _SCRIPTS else node
 
 
 def atom(parser: "Parser") -> Node:
     start = parser.place
     node = _atom(parser)
-    return replace(node, source=parser.since(start))
+    node.source = parser.since(start)
+    return node
 
 
 def _atom(parser: "Parser") -> Node:
@@ -132,21 +136,43 @@ def _function(parser: "Parser", name: str) -> Node:
     exponent = _argument(parser) if parser.take("^") else None  # sin²x
     if name == "sqrt" and parser.peek().kind == "[":
         raise Unreadable(say("Only square roots can be read. Write any other as a power."))
-    if parser.peek().kind in ("(", "[", "{") or (name == "sqrt" and parser.peek().kind == "number"):
-        arguments = _arguments(_argument(parser))
+    is_bare = parser.peek().kind not in ("(", "[", "{")
+    is_root_sign = parser.text[parser.tokens[start].start] == "√" and parser.peek().kind == "("
+    if is_bare and not (name == "sqrt" and parser.peek().kind == "number"):
+        arguments: tuple[Node, ...] = (operand(parser),)
     else:
-        arguments = (operand(parser),)
-        if name != "sqrt" and parser.peek().kind in ("letter", "("):
-            message = say(
-                "Put brackets around what {name} applies to in “{text}”.", name=name, text=parser.since(start)
-            )
-            raise Ambiguous(message)
+        arguments = _arguments(_argument(parser))
+    if (is_bare and _may_go_on(parser, name, arguments[0])) or (is_root_sign and _at_power_in_sum(parser)):
+        applied = excerpt(parser.text[parser.tokens[start].start : parser.end.end])
+        raise Ambiguous(say("Put brackets around what {name} applies to in “{text}”.", name=name, text=applied))
     call = _known_call(name, arguments, parser.since(start))
     if exponent is None:
         return call
     if not isinstance(exponent, Digits | Name):  # sin^-1 is not 1/sin
         raise Ambiguous(say("Write the power in “{text}” after the brackets.", text=excerpt(call.source)))
     return Exponentiation(call, exponent)
+
+
+def _may_go_on(parser: "Parser", name: str, argument: Node) -> bool:
+    """Whether an argument without brackets may be meant to go on, as in exp 2x, ln 3/2, √4+4 and √x²+y².
+
+    √2+1 and √2/2 have their usual meaning. But nobody leaves the root of a square, unless it is a sum's first term.
+    """
+    following = "" if parser.at_gap() else parser.peek().kind
+    if name != "sqrt":
+        is_log_of_sum = (name, argument) == ("log", Digits("1")) and following in ("+", "-")
+        return is_log_of_sum or following in ("letter", "(") or (following == "/" and isinstance(argument, Digits))
+    if isinstance(argument, Digits) and following in ("+", "-", "/"):
+        return all(math.isqrt(k) ** 2 == k for k in argument.value.as_integer_ratio())
+    return _at_power_in_sum(parser) or (isinstance(argument, Exponentiation) and following in ("+", "-"))
+
+
+def _at_power_in_sum(parser: "Parser") -> bool:
+    """Whether a power comes next and then a sign, as after the √(−1) of √(−1)²+2²."""
+    start = parser.place
+    found = bool(parser.take("^") and parser.group()) and parser.peek().kind in ("+", "-") and not parser.at_gap()
+    parser.place = start
+    return found
 
 
 def _arguments(node: Node) -> tuple[Node, ...]:
@@ -183,7 +209,7 @@ def _with_scripts(parser: "Parser", node: Node, start: int) -> Node:
             node = Call(function, _arguments(_argument(parser)))
         else:
             break
-        node = replace(node, source=parser.since(start))
+        node.source = parser.since(start)
     if sum(exponent is not None for exponent in above) > 1:
         raise Ambiguous(say("Add brackets to the tower of powers in “{text}”.", text=excerpt(parser.since(start))))
     for exponent in above:

@@ -40,6 +40,8 @@ def depths(tokens: list[Token]) -> list[int]:
 
 def split(tokens: list[Token], kinds: frozenset[str] | set[str]) -> list[list[Token]]:
     """The stretches between tokens of these kinds that stand outside all brackets."""
+    if kinds.isdisjoint([token.kind for token in tokens]):
+        return [list(tokens)]
     parts: list[list[Token]] = [[]]
     for token, depth in zip(tokens, depths(tokens), strict=True):
         if depth == 0 and token.kind in kinds:

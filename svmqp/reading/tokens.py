@@ -4,6 +4,7 @@ Nothing is refused here. What is not known becomes a "word" or an "unknown", whi
 """
 
 import re
+from functools import cache
 from typing import NamedTuple
 
 from svmqp.reading import spellings
@@ -28,7 +29,6 @@ class Token(NamedTuple):
 _SIGNS = frozenset("+-±*·/^_'ᵀ=≈≠<≤>≥∈()[]{}⟨⟩|‖,;:.…Σ∂∇∀⇒⇔∧∨∩∪∅#∴∵\n\t")
 _PHRASES = {pattern: (sign, sign) for pattern, sign in spellings.PHRASES.items()}
 _PHRASES |= {pattern: ("function", name) for pattern, name in spellings.FUNCTION_PHRASES.items()}
-_EACH_PHRASE = [(re.compile(pattern, re.IGNORECASE), piece) for pattern, piece in _PHRASES.items()]
 _ANY_PHRASE = "|".join(_PHRASES)
 _COLUMNS = r"(?:(?<=array\})|(?<=at\})|(?<=at\*\})) ?\{(?:[^{}]|\{[^{}]{0,9}\}){0,40}\}"  # as in \begin{array}{cc}
 _PATTERNS = {
@@ -48,7 +48,13 @@ _PATTERNS = {
 }
 _NEXT = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _PATTERNS.items()), re.DOTALL)
 _INDEX = re.compile(r"[0-9]{1,9}")
+_BARE_INDEX = re.compile(r"(?<![A-Za-z\\])(?:[a-z][ij])*(?:y[ij]|xj)(?![a-z]{3})")  # yi, or aiyi
 _OPEN_GROUP = re.compile(r" *\{")
+
+
+@cache
+def _each_phrase() -> list[tuple[re.Pattern[str], Piece]]:
+    return [(re.compile(pattern, re.IGNORECASE), piece) for pattern, piece in _PHRASES.items()]
 
 
 def scan(text: str) -> list[Token]:
@@ -65,7 +71,7 @@ class _Scanner:
         self.matrices = 0  # how many are open
         self.arguments = 0  # how many \frac still takes; without braces each is one character
         self.is_latex = "\\" in text
-        self.bare_indices = bool(re.search(r"(?<![A-Za-z\\])(?:[a-z][ij])*(?:y[ij]|xj)(?![a-z]{3})", text))
+        self.bare_indices = bool(_BARE_INDEX.search(text))
 
     def run(self) -> list[Token]:
         while self.end < len(self.text):
@@ -116,7 +122,7 @@ class _Scanner:
             case "phrase" if text == "~" and self.is_latex:
                 self.after_space = True
             case "phrase":
-                self.emit(next(piece for pattern, piece in _EACH_PHRASE if pattern.match(self.text, self.start)))
+                self.emit(next(piece for pattern, piece in _each_phrase() if pattern.match(self.text, self.start)))
             case "number":
                 self.emit(("number", text.replace("{,}", ".").lower()))
             case "environment":

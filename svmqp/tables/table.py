@@ -1,6 +1,6 @@
 """Points that were read from a file."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from svmqp.core.rational import Array
 from svmqp.errors import InputError
@@ -28,7 +28,7 @@ class Table:
     summary: Message
     is_gram: bool = False  # X is a Gram matrix
     is_sparse: bool = False  # a feature that the file leaves out is 0
-    advice: tuple[Message, ...] = field(default=())  # what to try if the label came from the wrong column
+    advice: tuple[Message, ...] = ()  # what to try if the label came from the wrong column
 
     def __post_init__(self) -> None:
         self.X.setflags(write=False)

@@ -4,35 +4,32 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+from svmqp.reading.spellings import word_set
 from svmqp.text.messages import Message
 from svmqp.text.numbers import listing
-
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
+from svmqp.text.terminal import shortened
 
 # Headers, as `bare` gives them.
-TARGET = _words("label labels target targets response outcome output 标签 标记 目标 目标值 输出 因变量 zielwert")
-CLASS = _words("class classes category species diagnosis 类别 类 分类 类标 类标记 类别标记 好瓜 klasse classe clase")
-ROW_ID = _words(
+TARGET = word_set("label labels target targets response outcome output 标签 标记 目标 目标值 输出 因变量 zielwert")
+CLASS = word_set("class classes category species diagnosis 类别 类 分类 类标 类标记 类别标记 好瓜 klasse classe clase")
+ROW_ID = word_set(
     "# id idx index no nr lfdnr row rowid rowno rownum rownumber rowname rownames serial serialno sno srno slno "
     "unnamed 编号 序号 行号 学号 索引 編號 序號 番号 번호 nummer numero numéro número n°"
 )
 # These can name a measurement too, so the cells must bear them out.
-MAYBE_ROW_ID = _words(
+MAYBE_ROW_ID = word_set(
     "i n num number obs observation sample point case item instance record example name 样本 名称 姓名"
 )
-REMARKS = _words("note notes remark remarks comment comments 备注 说明 注释 bemerkung bemerkungen kommentar")
+REMARKS = word_set("note notes remark remarks comment comments 备注 说明 注释 bemerkung bemerkungen kommentar")
 
 # Cells, as `fold` gives them.
-MISSING = _words("na n/a n.a. nan <na> null ? - -- — . missing 缺失")
-TOTAL = _words("total totals sum mean average 合计 总计 平均 平均值 summe gesamt mittelwert")
-YES = _words(
+MISSING = word_set("na n/a n.a. nan <na> null ? - -- — . missing 缺失")
+TOTAL = word_set("total totals sum mean average 合计 总计 平均 平均值 summe gesamt mittelwert")
+YES = word_set(
     "+ ✓ ✔ √ yes y true t positive pos good pass ja j wahr oui vrai si sí sim да 是 正 正例 正类 正样本 "
     "好 好瓜 阳性 有 对 真"
 )
-NO = _words(
+NO = word_set(
     "- ✗ ✘ × no n false f negative neg bad fail nein falsch non faux não нет "
     "否 负 负例 反 反例 负类 负样本 坏 坏瓜 阴性 无 错 假"
 )
@@ -74,14 +71,9 @@ def is_comment(cell: str) -> bool:
 
 
 def quoted(cell: str) -> str:
-    return f"'{_shortened(cell)}'"
+    return f"'{shortened(cell)}'"
 
 
 def listed(items: Sequence[object], most: int = 6) -> str:
     """The first few items, on one line."""
-    return listing([item if isinstance(item, Message) else _shortened(str(item)) for item in items[: most + 1]], most)
-
-
-def _shortened(text: str) -> str:
-    text = re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", " ", text[:200])
-    return text if len(text) <= 40 else text[:39] + "…"
+    return listing([item if isinstance(item, Message) else shortened(str(item)) for item in items[: most + 1]], most)

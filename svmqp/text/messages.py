@@ -9,16 +9,15 @@ another message, an error, a formula, a number, or text that is shown as it is.
 
 import errno
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from string import Formatter
 from typing import Self, TypeAlias
 
 from svmqp.text.languages import catalogue, current_language, language
-from svmqp.text.terminal import is_wide, without_controls
+from svmqp.text.terminal import is_wide, shortened, without_controls
 
-LONGEST_NAME = 40
 _CHINESE_SEPARATORS = {", ": "，", "; ": "；", ": ": "："}
 
 
@@ -44,8 +43,7 @@ class Quoted(Typeset):
 
     @property
     def name(self) -> str:
-        text = " ".join("".join(symbol if symbol.isprintable() else " " for symbol in str(self.given)).split())
-        return text if len(text) <= LONGEST_NAME else text[: LONGEST_NAME - 1] + "…"
+        return shortened(str(self.given))
 
     def __str__(self) -> str:
         return f"“{self.name}”"
@@ -62,7 +60,7 @@ class Message(str):
 
     def __new__(cls, template: str, holes: Mapping[str, object]) -> Self:
         with language("en"):
-            message = super().__new__(cls, "".join(map(str, _filled(template, holes))))
+            message = super().__new__(cls, "".join(map(str, _filled(template, holes, _in_english))))
         message.template, message.holes = template, holes
         return message
 
@@ -121,7 +119,12 @@ def cause_of(error: OSError) -> str:
 def translated(said: object, lang: str | None = None) -> str:
     """A message, an error, a formula or plain text as terminal text: in `lang`, or else in the current language."""
     with language(lang):
-        return "".join(map(str, phrases(said)))
+        return "".join(map(str, _in_english(said) if current_language() == "en" else phrases(said)))
+
+
+def _in_english(said: object) -> Iterable[Phrase]:
+    """A message is its own English text, so the messages within it need not be filled in again."""
+    return [said] if isinstance(said, Message) else phrases(said)
 
 
 def phrases(said: object) -> Iterator[Phrase]:
@@ -135,13 +138,15 @@ def phrases(said: object) -> Iterator[Phrase]:
     elif isinstance(said, Joined) and current_language() == "zh":
         yield from _joined_in_chinese(said)
     elif isinstance(said, Message):
-        filled = _filled(catalogue(current_language()).get(said.template, said.template), said.holes)
+        filled = _filled(catalogue(current_language()).get(said.template, said.template), said.holes, phrases)
         yield from _closed_up(filled) if current_language() == "zh" else filled
     else:
         yield without_controls(said)
 
 
-def _filled(template: str, holes: Mapping[str, object]) -> Iterator[Phrase]:
+def _filled(
+    template: str, holes: Mapping[str, object], spell: Callable[[object], Iterable[Phrase]]
+) -> Iterator[Phrase]:
     for fixed, name, layout, conversion in _parsed(template):
         yield from fixed
         if name is None:
@@ -149,7 +154,7 @@ def _filled(template: str, holes: Mapping[str, object]) -> Iterator[Phrase]:
         if layout or conversion:
             yield without_controls(format(Formatter().convert_field(holes[name], conversion), layout or ""))
         else:
-            yield from phrases(holes[name])
+            yield from spell(holes[name])
 
 
 @lru_cache(maxsize=4096)

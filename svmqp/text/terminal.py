@@ -20,6 +20,15 @@ def without_controls(text: str) -> str:
     return _CONTROLS.sub(lambda control: ascii(control[0])[1:-1], text)
 
 
+def shortened(text: str, most: int = 40) -> str:
+    """The start of a user's text, on one line and without control characters, for a message to quote."""
+    start = text.strip()[: 5 * most]
+    if not start.isprintable():
+        start = "".join(symbol if symbol.isprintable() else " " for symbol in start)
+    line = " ".join(start.split())
+    return line if len(line) <= most else line[: most - 1] + "…"
+
+
 def printable(text: str, encoding: str | None) -> str:
     """The text without controls, and with each symbol that the encoding lacks spelled out: α₁ becomes alpha1."""
     text = without_controls(text)

@@ -17,7 +17,7 @@ from svmqp.homework import rounding
 from svmqp.homework.checker import Checker
 from svmqp.homework.classroom.settings import Entries, at, from_toml, only, points_of, table_of, tables_of, text_of
 from svmqp.homework.setting import Subject
-from svmqp.homework.typed.values import as_text
+from svmqp.homework.typed.pasted import as_text
 from svmqp.tables.source import FilePath, decode, read_bytes
 from svmqp.tables.words import split_words
 from svmqp.text.languages import language
@@ -198,7 +198,7 @@ def _kernel(statement: Entries) -> kernels.Kernel:
 
 def _as_typed(values: Entries) -> dict[str, str]:
     """As text, since a person wrote it: support = [1, 3] counts from 1."""
-    return {name: value if isinstance(value, str) else as_text(value) for name, value in values.items()}
+    return {name: as_text(value) for name, value in values.items()}
 
 
 def _check_key(checker: Checker, key: Entries) -> None:

@@ -1,6 +1,5 @@
 """Grading a class. Whatever one row holds, it changes no other student's grade."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
@@ -13,17 +12,12 @@ from svmqp.homework.classroom.grades import Grade, Grades, Mark, visible
 from svmqp.homework.classroom.overrides import TOTAL, Override, read_overrides
 from svmqp.homework.classroom.roster import Roster
 from svmqp.homework.result import Part
+from svmqp.homework.typed.pasted import is_date
 from svmqp.tables import words
 from svmqp.tables.source import FilePath
 from svmqp.text.document import in_language
 from svmqp.text.messages import Message, say
 
-# What spreadsheets make of 1/4, 1-3 or 1:2. Read as arithmetic, 2027-01-04 would be 2022.
-_DATE = re.compile(
-    r"((19|20)\d\d([-/.])\d\d?\3\d\d?|\d\d?([-/.])\d\d?\4(19|20)\d\d)([ T]\d\d?:[\d:.]+)?|\d\d?:\d\d:\d\d"
-    r"|\d\d?[-. ]+(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)|(\d{4}年)?\d\d?月\d\d?日",
-    re.IGNORECASE,
-)
 _BLANK = Part("unreadable", say("No answer was given."))
 _NOT_GRADED = Part("unreadable", say("This was not graded; see the note."))
 _IS_DATE = Part("unreadable", say("A spreadsheet has turned this answer into a date. Type it in a cell set to Text."))
@@ -182,9 +176,7 @@ def _marks(
 
 
 def _verdicts(checker: Checker, answers: Mapping[str, str], reveal: bool) -> dict[str, Part]:
-    unjudged = {
-        part: _IS_DATE if text else _BLANK for part, text in answers.items() if not text or _DATE.fullmatch(text)
-    }
+    unjudged = {part: _IS_DATE if text else _BLANK for part, text in answers.items() if not text or is_date(text)}
     return unjudged | _checked(checker, {part: text for part, text in answers.items() if part not in unjudged}, reveal)
 
 

@@ -1,7 +1,7 @@
 """A typed number, together with the true values that it may stand for."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, TypeAlias
 
@@ -58,7 +58,7 @@ class Amount:
     @staticmethod
     def result(value: Q, *inputs: "Amount") -> "Amount":
         digits = [x.digits if x.is_rounded and x.value.q != 1 else x.worked_to for x in inputs]
-        return replace(Amount.exactly(value), worked_to=max(digits))
+        return Amount(value, value, value, worked_to=max(digits))
 
     @property
     def is_rounded(self) -> bool:
@@ -69,7 +69,7 @@ class Amount:
         return bool(abs(self.value - other.value) < max(self.step, other.step, _ROOT_ERROR))
 
     def checked(self) -> "Amount":
-        if abs(self.value) > _LARGEST or max(x.q.bit_length() for x in (self.value, self.low)) > _MAX_BITS:
+        if abs(self.value) > _LARGEST or max(self.value.q, self.low.q).bit_length() > _MAX_BITS:
             raise Unreadable(say("It has a number that is too large or too long."))
         return self
 

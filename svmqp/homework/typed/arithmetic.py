@@ -30,7 +30,7 @@ Worth: TypeAlias = Amount | Poly | Signum | list["Worth"]
 
 
 def irrational(name: str, x: Q) -> Q:
-    """√x or eˣ, to 77 decimals."""
+    """√x, eˣ, ln x or tanh x, to 77 decimals."""
     return apply(name, np.array([x], dtype=object))[0]
 
 
@@ -106,8 +106,11 @@ class Calculator:
             case tree.Bars(operand, _, ""):
                 entries: list[Worth] = [*flat(self.value(operand))]
                 return self.function("sqrt", self.multiply(entries, entries))
-            case tree.Call(tree.Name("sqrt" | "exp" as name), (argument,)):
+            case tree.Call(tree.Name("sqrt" | "exp" | "log" | "tanh" as name), (argument,)):
                 return self.function(name, self.value(argument))
+            case tree.Call(tree.Name("max" | "min" as name), arguments):
+                numbers = [as_number(self.value(argument)) for argument in arguments]
+                return self._result((max if name == "max" else min)(x.value for x in numbers), *numbers)
             case tree.Call(tree.Name("sign"), (argument,)):
                 return Signum(as_poly(self.value(argument)))
         raise Unreadable(say("“{text}” cannot be worked out here. Give its value.", text=excerpt(node.source)))
@@ -171,6 +174,8 @@ class Calculator:
         x = as_number(value)
         if name == "sqrt" and x.value < 0:
             raise Unreadable(say("It takes the root of a negative number."))
+        if name == "log" and x.value <= 0:
+            raise Unreadable(say("It takes the logarithm of a number that is not positive."))
         if name == "exp":
             _require_small(x.value)
         return self._result(irrational(name, x.value), x)

@@ -18,6 +18,7 @@ from svmqp.homework.typed.values import OFFSET, WEIGHTS, number_in
 from svmqp.homework.typed.vectors import vector_in
 from svmqp.reading import tree
 from svmqp.reading.limits import excerpt, require_short
+from svmqp.reading.signs import CLOSING, OPENING
 from svmqp.text.messages import say
 
 _MAX_BRANCHES = 8
@@ -148,11 +149,31 @@ def _from_w_and_b(clauses: list[Clause], d: int, b_sign: int) -> Poly | None:
     formulas = [clause for clause in clauses if bearing(clause, _FORMULA) in (Bearing.NAMED, Bearing.UNNAMED)]
     if not are_given or not all(map(_is_general, formulas)):
         return None
+    w_sign = 1
     for clause in formulas:
-        if sign := re.search(r"([-+=]) ?b", clause.source):
-            b_sign = 1 if sign[1] == "+" else -1
-    (b,) = number_in(clauses, OFFSET).entries
-    return Poly.linear(vector_in(clauses, WEIGHTS, d), b if b_sign > 0 else -b)
+        w_sign, b_sign = _signs_of_w_and_b(clause) or (w_sign, b_sign)
+    w, (b,) = vector_in(clauses, WEIGHTS, d), number_in(clauses, OFFSET).entries
+    return Poly.linear([x if w_sign > 0 else -x for x in w], b if b_sign > 0 else -b)
+
+
+def _signs_of_w_and_b(clause: Clause) -> tuple[int, int] | None:
+    """In a general formula, once both are on one side: (1, −1) for w·x − b, and (1, 1) for w·x = −b."""
+    signs: dict[str, tuple[Side, int]] = {}
+    for side in clause.sides:
+        sign, outside = 1, [1]  # of this term, and of each bracket around it
+        for token in side.tokens:
+            if token.kind in ("+", "-"):
+                sign = outside[-1] if token.kind == "+" else -outside[-1]
+            elif token.kind in OPENING:
+                outside.append(sign)
+            elif token.kind in CLOSING and len(outside) > 1:
+                sign = outside.pop()
+            elif token.kind == "letter" and token.text in (*WEIGHTS.letters, "b"):
+                signs.setdefault("b" if token.text == "b" else "w", (side, sign))
+    if len(signs) < 2:
+        return None
+    (w_side, w_sign), (b_side, b_sign) = signs["w"], signs["b"]
+    return w_sign, b_sign if b_side is w_side else -b_sign
 
 
 def _is_multiple(p: Poly, q: Poly) -> bool:

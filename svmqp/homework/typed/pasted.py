@@ -15,8 +15,8 @@ _DIGITS_KEPT = 50  # finer than any comparison that is made
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
 _DATE = re.compile(
     r"(?:\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2(?:\d\d|\d{4})"
-    rf"|\d\d?[- ]{_MONTH}(?:[- ]\d{{2,4}})?|{_MONTH}[- ]\d\d?(?:, \d{{4}})?|(?:\d{{2,4}}年)?\d\d?月\d\d?日)"
-    r"(?:[ t][\d:]{4,8}(?: ?[ap]m)?)?|\d\d?:\d\d(?::\d\d)?",
+    rf"|\d\d?[-. ]{{1,2}}{_MONTH}(?:[- ]\d{{2,4}})?|{_MONTH}[- ]\d\d?(?:, \d{{4}})?|(?:\d{{2,4}}年)?\d\d?月\d\d?日)"
+    r"(?:[ t][\d:.]{4,15}(?: ?[ap]m)?)?|\d\d?:\d\d(?::\d\d)?",
     re.IGNORECASE,
 )
 _DECIMAL_COMMA = re.compile(r"(?<![\d/_A-Za-zα-ω])(?<!\d,)(\d+),(\d+)(?![\d/]|,\d)")
@@ -25,7 +25,11 @@ _THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:,|\{,\})\d{3}(?![\d.,])")
 _TWO_READINGS = [
     (re.compile(r"\d\.\d{0,20}\(\d+\)"), say("Write a recurring decimal as a fraction, and a product with *.")),
     (re.compile(r"(?:^|(?<==)) ?-?\d{1,9}·\d{1,9}$"), say("Write a decimal with a point, and a product with *.")),
-    (re.compile(r"(?:\^|\*\*|√)1/\d|根号[^,;=]{1,3}分之"), say("Add brackets, as in 2^(1/2) or √(1/2).")),
+    (re.compile(r"(?:\^|\*\*)1/\d|根号[^,;=]{1,3}分之"), say("Add brackets, as in 2^(1/2) or √(1/2).")),
+    (
+        re.compile(r"(?:^|(?<=[=:∈为是])) ?-?(?:[\d.]{1,20} ?~ ?-?[\d./]{1,20}|[\d/]{1,20} ?~ ?-?[\d/]{1,20})$"),
+        say("Write an interval as [0, 1], and a rounding with ≈."),
+    ),
     (
         re.compile(r"^(?:\(\d\)|\d\.) (?:[xyXY](?![^\n]{0,80}(?:\(\d\)|\d\.) )|-[\d.]{0,20}\d$)"),
         say("Leave out the question's number, or write a product with *."),
@@ -81,7 +85,8 @@ _RULES: list[Rule] = [
 
 def applied(rules: list[Rule], text: str) -> str:
     for pattern, replacement in rules:
-        text = pattern.sub(replacement, text)
+        if pattern.search(text):
+            text = pattern.sub(replacement, text)
     return text
 
 
@@ -98,8 +103,13 @@ def as_text(answer: object, depth: int = 0) -> str:
     return str(answer)
 
 
+def is_date(text: str) -> bool:
+    """Spreadsheets make dates of 1/4, 1-3 and 1:2. Read as arithmetic, 2027-01-04 would be 2022."""
+    return bool(_DATE.fullmatch(text))
+
+
 def without_program_marks(text: str) -> str:
-    if _DATE.fullmatch(text.rpartition("=")[2].strip()):
+    if is_date(text.rpartition("=")[2].strip()):
         message = say("It looks like a date: a spreadsheet may have changed a fraction. Format the column as text.")
         raise Unreadable(message)
     for pattern, cure in _TWO_READINGS:

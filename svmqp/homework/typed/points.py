@@ -1,4 +1,4 @@
-"""Sets of points, by name (x1), by number (1) or by coordinates ((3, 3))."""
+"""Sets of points, by name (x1 or A), by number (1) or by coordinates ((3, 3))."""
 
 import re
 from typing import NamedTuple, TypeGuard
@@ -47,6 +47,12 @@ _COUNT = re.compile(  # "2 support vectors" is not x₂
     r"(?:(?= (?:support|sv|points|samples|in total|in all))|: )"
     rf"|(?<![第\d_A-Za-z])(\d{{1,6}}|[两{CHINESE_NUMBERS}])个"
 )
+_CAPITALS = "ABCDEFGH"
+_CAPITAL = rf"(?<![A-Za-z\\/])[{_CAPITALS}]"
+_LETTER_AND_PLACE = re.compile(rf"{_CAPITAL}点?[ =:]{{0,3}}(?=\(-?[\d./]{{1,20}},)")
+_LETTER = re.compile(  # but not the C of "for any C" or of "C = ∞", nor the A of "A support vector"
+    rf"(?<!any )(?<!all )(?<!every )(?<!任意){_CAPITAL}(?![A-Za-z_]| ?[=<>→⇒]| support| point)"
+)
 
 
 class Mention(NamedTuple):
@@ -79,7 +85,7 @@ def read(text: str, problem: Problem, repeats: bool = False) -> list[Mention]:
         return [_numbered(row + 1, problem) for row in problem.rows]
     text = applied(_WORDING, tidied(with_both_signs(text)))
     counts = {(english or chinese).lower() for english, chinese in _COUNT.findall(text)}
-    text = _COUNT.sub(" ", text)
+    text = _with_numbers_for_letters(_COUNT.sub(" ", text), problem.n)
     if problem.d > 1 and ";" not in text:  # in (3,3) (1,1) the commas are no decimal marks
         text = re.sub(r"(?<=\d),(?=\d)", ", ", text)
 
@@ -92,6 +98,15 @@ def read(text: str, problem: Problem, repeats: bool = False) -> list[Mention]:
         return mentions
 
     return first_reading(text, interpret, "x4, x7", (True,))
+
+
+def _with_numbers_for_letters(text: str, n: int) -> str:
+    """A(3, 3) is the point at (3, 3). Where nothing else says which is meant, A, B, C are x₁, x₂, x₃."""
+    text = _LETTER_AND_PLACE.sub(" ", text)
+    if re.search(r"\d", text):
+        return text
+    names = {letter: f" x_{{{k}}} " for k, letter in enumerate(_CAPITALS[:n], 1)}
+    return _LETTER.sub(lambda letter: names.get(letter[0], letter[0]), text)
 
 
 def _listing(clauses: list[Clause]) -> list[Clause]:

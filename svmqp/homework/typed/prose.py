@@ -106,10 +106,9 @@ _THE_REST = (  # what is not mentioned is 0 anyway
     r"\b(?:all )?(?:the )?(?:others?|rest|remaining)(?: [a-zα_ᵢ]{1,12})?(?: is| are)?[ =]{0,3}0"
     r"|(?:其余|其他|其它)的?[aα]?[均都全]?(?:为|是|等于| ?= ?)0。?"
 )
-_PART_NUMBER = r"^(?:\(?[a-e]\)|(?:\(\d\)|\d[.)])(?= ?[^-+=,;\d()]{1,30}[=:]))(?= ?[\w$\\])"
+_PART_NUMBER = re.compile(r"^(?:\(?[a-e]\)|(?:\(\d\)|\d[.)])(?= ?[^-+=,;\d()]{1,30}[=:]))(?= ?[\w$\\])")
 _POINT = r"(?i)(?:(?<![a-z\\])(?:point|sample|no\.|p)|#|样本点?)[ _]?(?:(\d{1,6})(?!\d|\.\d)|\{(\d{1,6})\})"
 _NAMES: list[Rule] = [
-    (re.compile(_PART_NUMBER), ""),
     (re.compile(r"[_^] ?(?:opt|new)\b|[_^] ?\{(?:\\[a-z]{2,6} ?\{(?:opt|new)\}|opt|new)\}"), ""),
     (re.compile(r"(?i)#(?= ?(?:sv|of|support))"), "number "),
     (phrase("y[- ]intercept", "函数间隔"), " another "),  # neither is what its last word says
@@ -152,10 +151,12 @@ _LINKS: list[Rule] = [
     (re.compile(r"(?i)(?<=[A-Za-z]{3} )from\b"), "of"),
     (phrase("from"), " ∵ "),
 ]
+_ANY_WORD = re.compile(r"[A-Za-z][ .]{0,2}[A-Za-z]|[一-鿿①-⑳pP#∴]")  # each rule above needs one of these
 
 
 def with_signs_for_words(text: str) -> str:
-    return applied([*_NUMBER_WORDS, *_NAMES, *_LINKS], text)
+    text = _PART_NUMBER.sub("", text)
+    return applied([*_NUMBER_WORDS, *_NAMES, *_LINKS], text) if _ANY_WORD.search(text) else text
 
 
 def is_filler(token: Token) -> bool:

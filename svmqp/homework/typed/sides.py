@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from svmqp.homework.typed import prose
 from svmqp.reading import Unreadable, tree
-from svmqp.reading.expressions import Parser
+from svmqp.reading.expressions import Parser, is_constant
 from svmqp.reading.limits import Ambiguous
-from svmqp.reading.signs import at
+from svmqp.reading.signs import at, split
 from svmqp.reading.tokens import Token
 from svmqp.text.messages import say
 
@@ -88,8 +88,17 @@ def read_side(text: str, tokens: list[Token], spaced: bool) -> Side:
         items = parser.all_items() if start < end else [parser.whole()]
     except Unreadable as failure:
         return Side(tokens, None, failure, _names_after_words(text, tokens))
+    if len(items) == 1 and isinstance(items[0], tree.Multiplication) and _are_points(items[0].factors, tokens):
+        items = list(items[0].factors)
     node = items[0] if len(items) == 1 else tree.Bracketed(tuple(items), UNBRACKETED, source=parser.since(0))
     return Side(tokens, node, None, _names(node))
+
+
+def _are_points(factors: tuple[tree.Node, ...], tokens: list[Token]) -> bool:
+    """(1, 2) (3, 4) is two points. It takes a dot, or a row and a column, to make their inner product."""
+    transposed = [isinstance(factor, tree.Transpose) for factor in factors]
+    are_lists = all(len(leaves(factor)) > 1 and all(map(is_constant, leaves(factor))) for factor in factors)
+    return are_lists and len(set(transposed)) == 1 and len(split(tokens, {"·", "*"})) == 1
 
 
 def _names(node: tree.Node) -> list[tree.Name]:

@@ -58,7 +58,7 @@ class Bearing(Enum):
 
 def _topics(side: Side, clause: Clause, asked: Asked) -> set[Topic | None]:
     """What a side says that its clause is about."""
-    found = {prose.topic_of(side.words)} if side.is_plain else set()
+    found = {prose.topic_of(side.words)} if side.words and side.is_plain else set()
     if side.names:
         is_point = isinstance(clause.sides[-1].node, tree.Bracketed | tree.Transpose)
         is_point = is_point or not (clause.relations or asked.topic == Topic.FORMULA)

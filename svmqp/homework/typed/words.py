@@ -106,7 +106,7 @@ def signs(text: str, size: int) -> list[int | str]:
     if prose.phrase("not|n't", "[不非]").search(text):
         raise Unreadable(say("Give the class alone, as +1 or −1."))
     pieces = [
-        re.split(r"[=:]| is |(?:classified|predicted) as |[是为]|属于", piece)[-1].strip()
+        re.split(r"(?<![!<>~])=|:| is |(?:classified|predicted) as |[是为]|属于", piece)[-1].strip()
         for piece in re.split(r"[,;]| and ", text)
     ]
     pieces = [re.sub(r"^(?:the |class |label )+| class$", "", piece) for piece in pieces if piece]
