@@ -298,15 +298,19 @@ def _is_restated(before: Poly, last: Poly, is_named: bool) -> bool:
     return bool(last.degree) and (is_named or before.terms.keys() == last.terms.keys())
 
 
-def in_multipliers(text: str, n: int) -> Poly:
-    """A polynomial in α₁, …, αₙ, whose monomials are named x1, …, xn. A min or max before it is dropped."""
+def in_multipliers(text: str, n: int, starred: bool = False) -> Poly:
+    """A polynomial in α₁, …, αₙ, whose monomials are named x1, …, xn. A min or max before it is dropped.
+
+    If there are `starred` multipliers, α₁*, …, αₙ* are the next n.
+    """
 
     def multiplier(name: tree.Name) -> Worth:
         index = "".join(name.index)
         if name.letter not in "αaλ" or not index.isdigit() or not 1 <= int(index) <= n or name.raised not in ("", "2"):
             message = say("It has “{text}”, but its unknowns should be α1 to α{n}.", text=excerpt(name.source), n=n)
             raise Unreadable(message)
-        return Poly.of([((f"x{index}",) * (2 if name.raised else 1), Amount.exactly(ONE))])
+        k = int(index) + n if starred and set(name.marks) & {"*", "^"} else int(index)
+        return Poly.of([((f"x{k}",) * (2 if name.raised else 1), Amount.exactly(ONE))])
 
     def interpret(clauses: list[Clause]) -> Poly:
         clause, *more = last_step(clauses)

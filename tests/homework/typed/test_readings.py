@@ -77,6 +77,10 @@ def test_alpha_and_its_star_are_told_apart():
     assert check(Regression([0, 1], [0, 1], C=9, epsilon="0.05"), alpha=text, alpha_star=text).correct
 
 
+def test_starred_multipliers_come_after_the_others():
+    assert terms(equations.in_multipliers(r"α_2^* α_1 + 3 \hat\alpha_1", 2, starred=True)) == "1x1x4 3x3"
+
+
 def test_named_results_are_put_in_the_order_of_their_indices():
     assert numbers(values.several("f(x2) = 5, f(x1) = 7", 2)) == "7 5"
     assert numbers(values.several("w = (1, 1), so f(x) = 3", 1)) == "3"
