@@ -40,7 +40,7 @@ def decide(formula: str, given: str | None = None, *, lang: str | None = None) -
 
     `decide("min(x, z)", given="x, z > 0")` prints its proof. `is_kernel` is True, False or None.
     """
-    from svmqp import closure
+    from svmqp import closure  # every problem loads this file, and few need the prover
 
     proposal = closure.read_proposal(formula, given)
     if closure.is_never_defined(proposal):
@@ -108,10 +108,10 @@ def _matrix(kernel: KernelLike | Values, X: Values | None) -> Array:
     if X is None:
         if n != columns:
             raise InputError(say("A Gram matrix must be square, but this one's shape is {shape}.", shape=(n, columns)))
-        return table.exact if n <= MAX_EXACT_ROWS and not table.came_as_floats else table.floats
+        return table.floats if n > MAX_EXACT_ROWS or table.came_as_floats or table.has_roots else table.exact
     k = as_kernel(kernel)
     exact = n <= MAX_EXACT_ROWS and k.precision(table) == Precision.RATIONAL and not k.has_rounding
-    points = table.exact if exact else table.floats
+    points = table.with_roots if exact else table.floats
     return k.gram(points, points)
 
 

@@ -80,3 +80,10 @@ def test_a_problem_knows_whether_convexity_was_only_sampled(monkeypatch):
     monkeypatch.setattr(mercer, "MAX_ROWS", 149)
     assert Classification(X, y, C=1, kernel=kernel).convexity == mercer.Convexity.SAMPLED
     assert Classification(X, y, C=1, kernel=RBF(1)).convexity == mercer.Convexity.PROVED
+
+
+@pytest.mark.parametrize("r", [2, 3, 5, 6, 7, 10, 11])
+def test_a_root_is_not_rounded_into_a_failure(r):
+    assert mercer.check([[1, f"sqrt({r})"], [f"sqrt({r})", r]]).ok
+    assert mercer.check(Polynomial(1, coef0=-r), [f"sqrt({r})"]).ok
+    assert not mercer.check(Polynomial(1, coef0=-r - TINY), [f"sqrt({r})"]).ok

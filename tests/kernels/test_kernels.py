@@ -120,3 +120,8 @@ def test_names_defaults_and_changes():
         kernels.by_name("rbf", degree=2)
     with pytest.raises(InputError, match="no kernel named"):
         kernels.by_name("cubic")
+
+
+def test_a_scale_must_be_a_number():
+    with pytest.raises(InputError, match="one number for each point"):
+        Linear().scaled_by(lambda x: x)([1, 2], [3, 4])
