@@ -38,6 +38,7 @@ from svmqp.closure.terms import (
     Times,
     Variable,
     coefficient_and_rest,
+    factors_of,
     is_vector,
     terms_of,
     walk,
@@ -61,12 +62,26 @@ def on_diagonal(term: Term) -> Term:
     return transformed(term, lambda part: replace(part, side=0) if isinstance(part, Variable) else part)
 
 
+def at_points(term: Term, *points: Term) -> Term:
+    """k(a, b): the term with these in place of x and z."""
+    return transformed(term, lambda part: points[part.side] if isinstance(part, Variable) else part)
+
+
 def by_sides(terms: Iterable[Term]) -> dict[frozenset[int], list[Term]]:
     """The terms that depend on neither point, only on x, only on z, and on both."""
     groups: dict[frozenset[int], list[Term]] = {NEITHER: [], ONLY_X: [], ONLY_Z: [], BOTH: []}
     for term in terms:
         groups[term.sides].append(term)
     return groups
+
+
+def constant_term(term: Term) -> Term:
+    """The part of a sum that depends on neither point."""
+    return plus(*by_sides(terms_of(term))[NEITHER])
+
+
+def constant_factor(term: Term) -> Term:
+    return times(*by_sides(factors_of(term))[NEITHER])
 
 
 def one_of_pair(first: Term, second: Term) -> Term | None:

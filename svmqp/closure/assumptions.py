@@ -32,6 +32,7 @@ from svmqp.closure.terms import (
     Times,
     Variable,
     coefficient_and_rest,
+    has_bare_point,
     is_vector,
     is_whole_number,
     terms_of,
@@ -91,10 +92,11 @@ class Assumptions:
             return
         key = general(core)
         self.spans[key] = self.spans.get(key, ANY) & span
-        within = Span(-span.high, span.high, span.high_is_open, span.high_is_open)
         match key:
+            case Arbitrary((), sort=FunctionSort.KERNEL) if (span & NONNEGATIVE).is_empty:  # k(x, x) ≥ 0
+                raise ValueError
             case Elementary((inner,), "abs"):
-                self.assume(inner, within)
+                self.assume(inner, Span(-span.high, span.high, span.high_is_open, span.high_is_open))
             case Power((inner, exponent)) if exponent == HALF:
                 self.assume(inner, (span & NONNEGATIVE).to_the(2))
         if key.sides == BOTH:
@@ -107,7 +109,7 @@ class Assumptions:
             case Power((base, exponent)):
                 return self.is_whole(base) and self.is_whole(exponent) and self.span(exponent).is_nonnegative
         is_index = isinstance(term, Param) and term.letter.startswith("#")
-        return is_whole_number(term) or is_index or term == DIMENSION or not self.whole.isdisjoint(known_as(term))
+        return is_whole_number(term) or is_index or term == DIMENSION or not self.whole.isdisjoint(self._known_as(term))
 
     def span(self, term: Term) -> Span:
         """An interval that holds the term's value wherever it has one."""
@@ -115,7 +117,7 @@ class Assumptions:
             return Span.at(term.value)
         shift, scale, core = _normalised(term)
         span = self._from_parts(core)
-        for name in known_as(core):
+        for name in self._known_as(core):
             if name in self.spans:
                 span &= self.spans[name]
             if name in self.nonzero and span.is_nonnegative:
@@ -123,6 +125,14 @@ class Assumptions:
         if span.is_positive and self.is_whole(core):
             span &= Span.between(1, _INF)
         return span if core is term else span * Span.at(scale) + Span.at(shift)
+
+    def _known_as(self, term: Term) -> list[Term]:
+        """f(x) > 0 for x > 0 says nothing of f(−x), as −x may lie outside the domain."""
+        names = known_as(term)
+        is_elsewhere = isinstance(term, Arbitrary) and not all(isinstance(each, Variable) for each in term.parts)
+        if is_elsewhere and any(map(has_bare_point, self.subjects)):
+            return [name for name in names if name.parts]
+        return names
 
     def _from_parts(self, term: Term) -> Span:
         match term:

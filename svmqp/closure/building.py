@@ -43,9 +43,7 @@ from svmqp.core.roots import NotASurd, Surd
 
 MAX_BITS = 4_000  # of a power that is worked out
 _ORDER = (Const, Param, Variable, Entry, Dot, Arbitrary, Mapped, Elementary, Big, Times, Plus)
-_AT_ZERO = dict.fromkeys(["exp", "cos", "cosh"], ONE) | dict.fromkeys(
-    ["sin", "tan", "sinh", "tanh", "arcsin", "arctan", "sign"], ZERO
-)
+AT_ZERO = {"exp": 1, "cos": 1, "cosh": 1, "sin": 0, "tan": 0, "sinh": 0, "tanh": 0, "arcsin": 0, "arctan": 0, "sign": 0}
 
 
 def const(value: Fraction | int) -> Const:
@@ -186,8 +184,8 @@ def elementary(name: str, *arguments: Term) -> Term:
             return times(exponent, elementary("log", base))
         case "log", _ if first == ONE:
             return ZERO
-        case _ if first == ZERO and name in _AT_ZERO:
-            return _AT_ZERO[name]
+        case _ if first == ZERO and name in AT_ZERO:
+            return const(AT_ZERO[name])
         case (("cos" | "cosh"), _):
             return Elementary((_up_to_sign(first),), name)
     return Elementary(arguments, name)

@@ -74,18 +74,16 @@ def described(given: str, point: str) -> Described:
     def take(sentence: re.Match[str]) -> str:
         description = " ".join(_FILLER.sub(" ", sentence["description"].lower()).split())
         names = re.split(_LISTED, sentence["names"])
-        if (arrow := _ARROW.fullmatch(sentence["description"])) and re.fullmatch(
-            _SPACE, arrow["domain"].strip().lower()
-        ):
-            is_any = re.fullmatch(_SPACE, arrow["range"].lower())
-            sort = (
-                FunctionSort.VECTOR_FUNCTION
-                if is_any and re.search("[ⁿᵈᵐ^]", arrow["range"])
-                else FunctionSort.FUNCTION
-            )
-            if is_any or not re.search(r"\^(?!\{?\+)", arrow["range"]):
+        arrow = _ARROW.fullmatch(sentence["description"])
+        if arrow and _is_space(arrow["domain"]):
+            values = arrow["range"]
+            if _is_space(values):  # φ: X → ℝᵐ
+                sort = FunctionSort.VECTOR_FUNCTION if re.search("[ⁿᵈᵐ^]", values) else FunctionSort.FUNCTION
                 found.functions |= dict.fromkeys(map(_name, names), sort)
-                return "" if is_any else "; ".join(f"{name}({point}) ∈ {arrow['range']}" for name in names)
+                return ""
+            if not re.search(r"\^(?!\{?\+)", values):  # f: X → [0, 1]
+                found.functions |= dict.fromkeys(map(_name, names), FunctionSort.FUNCTION)
+                return "; ".join(f"{name}({point}) ∈ {values}" for name in names)
         for pattern, sort in _FUNCTIONS.items():
             if re.fullmatch(pattern, description):
                 found.functions |= dict.fromkeys(map(_name, names), sort)
@@ -102,6 +100,10 @@ def described(given: str, point: str) -> Described:
     text = _DOMAIN.sub(lambda _: f" {point} ∈ ", _BOTH_LENGTHS.sub(r"\1 \5; \3 \5", given.translate(_PUNCTUATION)))
     found.rest = re.sub(r"^(?:[\s,;.]|and\b)*", "", _SENTENCE.sub(take, text))
     return found
+
+
+def _is_space(text: str) -> bool:
+    return bool(re.fullmatch(_SPACE, text.strip().lower()))
 
 
 def _name(text: str) -> tree.Name:

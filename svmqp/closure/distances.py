@@ -1,4 +1,4 @@
-"""Functions ψ of negative type, which behave like squared distances: cᵀΨc ≤ 0 whenever Σcᵢ = 0.
+"""Functions ψ of negative type, which behave like squared distances: vᵀΨv ≤ 0 whenever Σvᵢ = 0.
 
 By Schoenberg's theorem, those are exactly the ψ for which exp(−tψ) is a kernel for every t > 0. Such a ψ has
 2ψ(x, z) ≥ ψ(x, x) + ψ(z, z), so it is nowhere negative if it is not negative where z = x.
@@ -6,7 +6,7 @@ By Schoenberg's theorem, those are exactly the ψ for which exp(−tψ) is a ker
 
 from collections.abc import Callable
 
-from svmqp.closure.algebra import by_sides, expanded, mirrored, on_diagonal, one_of_difference
+from svmqp.closure.algebra import by_sides, constant_factor, expanded, mirrored, on_diagonal, one_of_difference
 from svmqp.closure.assumptions import Assumptions
 from svmqp.closure.building import const, divided, elementary, minus, negative, plus, power, times, transformed
 from svmqp.closure.display import shown
@@ -17,7 +17,6 @@ from svmqp.closure.terms import (
     BOTH,
     HALF,
     MINUS_ONE,
-    NEITHER,
     ONE,
     ONLY_X,
     ONLY_Z,
@@ -40,7 +39,7 @@ from svmqp.closure.terms import (
 from svmqp.text.messages import Message, say
 
 NEGATIVE_TYPE = say(
-    "A symmetric $ψ$ is of negative type if $cᵀΨc ≤ 0$ whenever the entries of $c$ add up to 0, as a squared distance "
+    "A symmetric $ψ$ is of negative type if $vᵀΨv ≤ 0$ whenever the entries of $v$ add up to 0, as a squared distance "
     "is. By Schoenberg's theorem, $exp(−tψ)$ is then a kernel for every $t > 0$."
 )
 
@@ -51,7 +50,7 @@ def _because(term: Term, reason: Message, *premises: Proof) -> Proof:
     )
 
 
-def _from_0(prover: Prover, term: Term) -> Proof | None:
+def _like_a_distance(prover: Prover, term: Term) -> Proof | None:
     """A proof that the term is of negative type, if it is also never negative."""
     return prover.of_negative_type(term) if prover.given.span(on_diagonal(term)).is_nonnegative else None
 
@@ -73,14 +72,14 @@ def combination(prover: Prover, term: Term) -> Proof | None:
     if mirrored(plus(*groups[ONLY_X])) != plus(*groups[ONLY_Z]):
         return None
     if not groups[BOTH]:
-        return _because(term, say("It has the form $g(x) + g(z)$, for which $cᵀΨc = 0$."))
+        return _because(term, say("It has the form $g(x) + g(z)$, for which $vᵀΨv = 0$."))
     if isinstance(term, Plus) and (proofs := each_of(prover.of_negative_type, groups[BOTH])):
-        return _because(term, say("Sums keep that property, and a part $g(x) + g(z)$ adds nothing to $cᵀΨc$."), *proofs)
+        return _because(term, say("Sums keep that property, and a part $g(x) + g(z)$ adds nothing to $vᵀΨv$."), *proofs)
     if isinstance(term, Big) and term.operation == "sum" and (proof := prover.of_negative_type(term.parts[0])):
         return _because(term, say("Sums keep that property."), proof)
-    a = times(*by_sides(factors_of(term))[NEITHER])
+    a = constant_factor(term)
     rest = times(*(factor for factor in factors_of(term) if factor.sides))
-    if a != ONE and prover.is_constant_from_0(a) and (proof := prover.of_negative_type(rest)):
+    if a != ONE and prover.is_nonnegative_constant(a) and (proof := prover.of_negative_type(rest)):
         return _because(term, say("The factor {a} is not negative.", a=shown(a)), proof)
     return None
 
@@ -96,20 +95,25 @@ def concave_function(prover: Prover, term: Term) -> Proof | None:
     base, a = base_and_exponent(term)
     if isinstance(base, Elementary) and base.name == "abs":
         base, a = power(base, TWO), times(HALF, a)
-    if a != ONE and not a.sides and prover.given.span(a) <= Span.between(0, 1) and (proof := _from_0(prover, base)):
+    if (
+        a != ONE
+        and not a.sides
+        and prover.given.span(a) <= Span.between(0, 1)
+        and (proof := _like_a_distance(prover, base))
+    ):
         reason = say("A power $ψ^a$ with $0 ≤ a ≤ 1$ is an average of positive multiples of $1 − exp(−tψ)$.")
         return _because(term, reason, proof)
-    if isinstance(term, Elementary) and term.name == "log" and (proof := _from_0(prover, term.parts[0])):
+    if isinstance(term, Elementary) and term.name == "log" and (proof := _like_a_distance(prover, term.parts[0])):
         return _because(term, say("$log ψ$ is an integral of positive multiples of $exp(−t) − exp(−tψ)$."), proof)
     return None
 
 
 def maximum(prover: Prover, term: Term) -> Proof | None:
     """max(a, b) and −min(a, b) are ½|a − b| ± ½(a + b)."""
-    groups = by_sides(factors_of(term))
-    factor, extreme = times(*groups[NEITHER]), divided(term, times(*groups[NEITHER]))
+    factor = constant_factor(term)
+    extreme = divided(term, factor)
     for function, sign in (("max", ONE), ("min", MINUS_ONE)):
-        if (g := argument_of(extreme, function)) and prover.is_constant_from_0(times(sign, factor)):
+        if (g := argument_of(extreme, function)) and prover.is_nonnegative_constant(times(sign, factor)):
             z = mirrored(g)
             same = plus(times(HALF, factor, plus(g, z)), times(HALF, sign, factor, elementary("abs", minus(g, z))))
             return _rewritten(prover, term, same)
@@ -145,7 +149,9 @@ def exponential_of_distance(prover: Prover, term: Term) -> Proof | None:
 
 def inverse_of_distance(prover: Prover, term: Term) -> Proof | None:
     match term:
-        case Power((base, s)) if prover.is_constant_from_0(negative(s)) and (proof := _from_0(prover, base)):
+        case Power((base, s)) if prover.is_nonnegative_constant(negative(s)) and (
+            proof := _like_a_distance(prover, base)
+        ):
             reason = say(
                 "For $ψ > 0$, a negative power of $ψ$ is an integral of positive multiples of the kernels $exp(−tψ)$."
             )
@@ -166,7 +172,7 @@ def centred_distance(prover: Prover, term: Term) -> Proof | None:
         return None
     if proof := anywhere.of_negative_type(negative(term)):
         reason = say(
-            "It is 0 when a point is the origin. So add the origin to the points, with a weight that makes $Σc = 0$."
+            "It is 0 when a point is the origin. So add the origin to the points, with a weight that makes $Σvᵢ = 0$."
         )
         return is_kernel_because(term, reason, proof)
     return None

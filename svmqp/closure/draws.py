@@ -6,6 +6,7 @@ Each is drawn when it is first needed. A function is a table of its values, and 
 import math
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache
 from random import Random
 from typing import TypeVar
 
@@ -64,21 +65,10 @@ class Draw:
         for name in known_as(term):
             if name in self.given.choices:
                 return rational(self.random.choice(self.given.choices[name]))
-        span = self.given.span(term)
-        low, high = span.low, span.high
-        values = [scale * value for value in _SIMPLE]
-        if isinstance(low, Fraction) and isinstance(high, Fraction):
-            values = [low + share * (high - low) for share in _SHARES] + values
-        elif isinstance(low, Fraction) and low:
-            values = [*(values if low < 0 else []), *(low + value for value in values)]
-        elif isinstance(high, Fraction) and high:
-            values = [*(values if high > 0 else []), *(high - value for value in values)]
-        if self.given.is_whole(term):
-            values = [Fraction(round(value)) for value in values]
-        allowed = [value for value in dict.fromkeys(values) if Span.at(value) <= span]
+        allowed = _simple_values(self.given.span(term), self.given.is_whole(term), scale)
         if not allowed:
             raise NoValue
-        return rational(self._pick(allowed))
+        return self._pick(allowed)
 
     def _vector(self, length: int, shape: str) -> Vector:
         values = [self._pick([1, 0, 2, -1, 3, -2]) for _ in range(length)]
@@ -183,6 +173,22 @@ class Draw:
         """All of its table; for a kernel, its Gram matrix row by row."""
         table = list(self.tables[function].values())
         return [inner(u, v) for u in table for v in table] if function.sort == FunctionSort.KERNEL else table
+
+
+@lru_cache(maxsize=256)
+def _simple_values(span: Span, is_whole: bool, scale: Fraction) -> list[fmpq]:
+    """Numbers in the span, the simplest first."""
+    low, high = span.low, span.high
+    values = [scale * value for value in _SIMPLE]
+    if isinstance(low, Fraction) and isinstance(high, Fraction):
+        values = [low + share * (high - low) for share in _SHARES] + values
+    elif isinstance(low, Fraction) and low:
+        values = [*(values if low < 0 else []), *(low + value for value in values)]
+    elif isinstance(high, Fraction) and high:
+        values = [*(values if high > 0 else []), *(high - value for value in values)]
+    if is_whole:
+        values = [Fraction(round(value)) for value in values]
+    return [rational(value) for value in dict.fromkeys(values) if Span.at(value) <= span]
 
 
 def _is_whole(value: Enclosed) -> bool:

@@ -1,9 +1,9 @@
 """Kernels with a proof of their own. In each, g is any function of one point."""
 
-from svmqp.closure.algebra import by_sides, mirrored, one_of_difference, one_of_pair
+from svmqp.closure.algebra import by_sides, constant_factor, constant_term, mirrored, one_of_difference, one_of_pair
 from svmqp.closure.building import divided, elementary, minus, plus, power, times
 from svmqp.closure.display import shown
-from svmqp.closure.prover import Proof, Prover, is_kernel_because
+from svmqp.closure.prover import Proof, Prover, is_kernel_as, is_kernel_because
 from svmqp.closure.terms import (
     BOTH,
     NEITHER,
@@ -17,7 +17,6 @@ from svmqp.closure.terms import (
     Term,
     base_and_exponent,
     coefficient_and_rest,
-    factors_of,
     terms_of,
 )
 from svmqp.text.formula import brackets
@@ -45,7 +44,11 @@ def cosine_of_difference(prover: Prover, term: Term) -> Proof | None:
 def minimum(prover: Prover, term: Term) -> Proof | None:
     """min(g(x), g(z)) with g ≥ 0, and its powers."""
     base, exponent = base_and_exponent(term)
-    if (g := argument_of(base, "min")) and prover.given.span(g).is_nonnegative and prover.is_constant_from_0(exponent):
+    if (
+        (g := argument_of(base, "min"))
+        and prover.given.span(g).is_nonnegative
+        and prover.is_nonnegative_constant(exponent)
+    ):
         reason = say(
             "Give each point the interval from 0 to {g}. This is the length that two such intervals share, which is "
             "the inner product of their indicator functions.",
@@ -63,9 +66,8 @@ def shifted_minimum(prover: Prover, term: Term) -> Proof | None:
         return None
     h = plus(c, times(Const(a), g))
     same = elementary("min", h, mirrored(h))
-    if proof := minimum(prover, same):
-        return is_kernel_because(term, say("It equals {other}.", other=shown(same)), proof)
-    return None
+    proof = minimum(prover, same)
+    return proof and is_kernel_as(term, same, proof)
 
 
 def bridge(prover: Prover, term: Term) -> Proof | None:
@@ -76,18 +78,18 @@ def bridge(prover: Prover, term: Term) -> Proof | None:
             b, rest = coefficient_and_rest(minus(part, term))
             if rest == times(g, mirrored(g)):
                 same = times(least, minus(Const(c), times(Const(b), elementary("max", g, mirrored(g)))))
-                if proof := prover.kernel(same):
-                    return is_kernel_because(term, say("It equals {other}.", other=shown(same)), proof)
+                if proof := prover.kernel_as(term, same):
+                    return proof
     return None
 
 
 def _tent(prover: Prover, term: Term) -> tuple[Term, Term] | None:
     """c and g(x), if the term is c − |g(x) − g(z)| with c ≥ 0."""
-    c = plus(*by_sides(terms_of(term))[NEITHER])
-    slope = times(*by_sides(factors_of(minus(c, term)))[NEITHER])
+    c = constant_term(term)
+    slope = constant_factor(minus(c, term))
     match divided(minus(c, term), slope):
         case Elementary((difference,), "abs") if g := one_of_difference(difference):
-            if prover.is_constant_from_0(c) and prover.is_constant_from_0(slope):
+            if prover.is_nonnegative_constant(c) and prover.is_nonnegative_constant(slope):
                 return c, times(slope, g)
     return None
 
@@ -126,7 +128,7 @@ def equality(prover: Prover, term: Term) -> Proof | None:
 def common_divisor(prover: Prover, term: Term) -> Proof | None:
     base, exponent = base_and_exponent(term)
     g = argument_of(base, "gcd")
-    if g and prover.is_constant_from_0(exponent) and prover.given.is_whole(g) and prover.given.span(g).is_positive:
+    if g and prover.is_nonnegative_constant(exponent) and prover.given.is_whole(g) and prover.given.span(g).is_positive:
         reason = say(
             "For each prime, take the least power of it in the two numbers. Each such minimum is a kernel, and "
             "this is their product."

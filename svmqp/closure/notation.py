@@ -25,7 +25,7 @@ class Notation:
     functions: dict[tree.Name, FunctionSort]
     matrices: set[tree.Name]
     vectors: set[tree.Name]  # letters and functions, where the points are vectors
-    dimensions: set[tree.Name] = field(default_factory=set)
+    dimension: tree.Name | None = None  # the letter for the number of coordinates
     numbers: set[tree.Name] = field(default_factory=set)  # a k that is not a kernel
     entries: dict[tree.Node, tree.Node] = field(default_factory=dict)  # of the matrices that are written out
     fixed_points: set[tree.Node] = field(default_factory=set)  # the x₀ of k(x, x₀)
@@ -118,11 +118,10 @@ def _matrices(formula: tree.Node, points: Sequence[tree.Name]) -> Iterator[tree.
         if isinstance(part, tree.Multiplication):
             factors = part.factors
             candidates = [b for a, b in pairwise(factors[:-1]) if isinstance(a, tree.Transpose)]
-            if len(factors) == 2 and set(names_in(factors[1])) & set(points):
-                is_point = isinstance(factors[1], tree.Name | tree.Addition) and set(names_in(factors[1])) <= set(
-                    points
-                )
-                candidates += factors[:1] if is_point else []
+            if len(factors) == 2 and isinstance(factors[1], tree.Name | tree.Addition):
+                names = set(names_in(factors[1]))
+                if names and names <= set(points):
+                    candidates.append(factors[0])
         for candidate in candidates:
             name = candidate.base if isinstance(candidate, tree.Exponentiation) else candidate
             if isinstance(name, tree.Name) and name.letter.isupper() and name not in points:
@@ -134,13 +133,16 @@ def notation_of(formula: tree.Node, points: tuple[tree.Name, tree.Name], words: 
     vectors |= {name for name in names_in(formula) if name.letter in _USUAL_VECTORS and not name.index}
     notation = Notation(points, words.functions, {*words.matrices, *_matrices(formula, points)}, vectors)
     notation.are_sets = any(name.letter in SET_FUNCTIONS for name in names_in(formula))
+    ends = set()  # of the sums over coordinates
     for part in tree.walk(formula):
         match part:
             case tree.Summation(indices, body, _, tree.Name(letter) as end) if letter != "∞":
                 if any(place and place[1] in indices for place in map(notation.coordinate, names_in(body))):
-                    notation.dimensions.add(end)
+                    ends.add(end)
             case tree.Call(tree.Name(letter), arguments) if letter in KERNEL_LETTERS and set(arguments) & set(points):
                 notation.fixed_points |= set(arguments) - set(points)
+    if len(ends) == 1:
+        notation.dimension = ends.pop()
     names, called = names_in(formula), [part.function for part in tree.walk(formula) if isinstance(part, tree.Call)]
     if set(points) & set(names):
         notation.numbers = {tree.Name(letter) for letter in KERNEL_LETTERS} - {*called, *words.functions}

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from svmqp import reading
+from svmqp.closure.algebra import at_points
 from svmqp.closure.assumptions import Assumptions
 from svmqp.closure.building import entry, transformed
 from svmqp.closure.conditions import MAX_DIMENSION, assume, not_understood
@@ -101,17 +102,16 @@ def read_proposal(formula: str, given: str | None) -> Proposal:
     chains = [chain for chain in chains if not _gives_entries(chain)]
     if any(name not in map(reading.written, notation.matrices) for name in _ORDER_OF_MATRICES.findall(conditions)):
         raise InputError(say("The sign ⪰ can be used only as in A ⪰ 0, for a matrix A."))
-    try:
-        for are_vectors in (readings := _readings(whole, notation, chains)):
-            notation.are_vectors = are_vectors
-            try:
-                return _with_both_points(_translated(typed, chains, notation, words, conditions))
-            except Mismatch:
-                if are_vectors == readings[-1]:
-                    raise
-    except ZeroDivisionError:
-        pass
-    raise InputError(say("The formula divides by 0."))
+    readings = _readings(whole, notation, chains)
+    while True:
+        notation.are_vectors = readings.pop(0)
+        try:
+            return _with_both_points(_translated(typed, chains, notation, words, conditions))
+        except ZeroDivisionError:
+            raise InputError(say("The formula divides by 0.")) from None
+        except Mismatch:
+            if not readings:
+                raise
 
 
 def _read(conditions: str, point: str, letters: str) -> tuple[Described, list[tree.Chain]]:
@@ -165,7 +165,7 @@ def _readings(typed: tree.Node, notation: Notation, conditions: Sequence[tree.No
                 if name in notation.points:
                     declared = exponent not in (None, tree.Digits("1"))
                     if isinstance(exponent, tree.Name) and exponent.letter != "∞":
-                        notation.dimensions.add(exponent)
+                        notation.dimension = exponent
                 elif isinstance(exponent, tree.Multiplication):
                     notation.matrices.add(name)
                 elif exponent is not None:
@@ -187,7 +187,6 @@ def _translated(
     translator, given = Translator(notation), Assumptions()
     given.matrices = {name.letter + "".join(name.index): sort for name, sort in words.matrices.items()}
     term, needs = translator.number(typed), list(translator.needs)
-    mentioned = {name.letter for name in names_in(*conditions)}
     term, *needs = _under(conditions, [term, *needs], translator, given)
     given.dimension = given.dimension or translator.dimension
     _refuse_near_misses([term, *needs], given, words)
@@ -195,22 +194,29 @@ def _translated(
         given.assume(entry(translator.x, EVERY), Span.between(0, 1))
         given.whole.add(entry(translator.x, EVERY))
 
-    letters = dict.fromkeys(part for each in (term, *needs) for part in walk(each) if _is_letter(part))
-    unstated = [letter for letter in letters if isinstance(letter, Param) and letter.letter not in mentioned]
-    exponents = [part.parts[1] for part in walk(term) if isinstance(part, Power)]
-    exponents += [part.parts[1] for part in walk(term) if isinstance(part, Big)]
-    degrees = [letter for letter in unstated if letter in exponents and letter.letter in _USUALLY_DEGREES]
-    usual = [letter for letter in unstated if letter.letter in _USUALLY_POSITIVE or letter in degrees]
-    for letter in usual:
-        given.assume(for_every_index(letter), POSITIVE)
-    given.whole.update(map(for_every_index, degrees))
-    others = [letter for letter in unstated if letter not in usual]
+    usual, others = _assume_the_usual(term, needs, conditions, given)
     compared = [each.sides for each in conditions if isinstance(each, tree.Chain) and "∈" not in each.comparators]
     may_be_numbers = not looks_like_vectors(typed, notation)[1] and any(notation.points[0] in each for each in compared)
     proposal = Proposal(typed, term, needs, given, notation, text, usual, others, may_be_numbers)
     if proposal.least_dimension > (most := given.dimension or MAX_DIMENSION):
         raise InputError(say("The formula has a coordinate beyond the first {most}.", most=most))
     return proposal
+
+
+def _assume_the_usual(
+    term: Term, needs: Sequence[Term], conditions: Sequence[tree.Node], given: Assumptions
+) -> tuple[list[Param], list[Param]]:
+    """Of the letters in no condition: those like γ and a degree, which are now taken to be positive; and the others."""
+    mentioned = {name.letter for name in names_in(*conditions)}
+    letters = dict.fromkeys(part for each in (term, *needs) for part in walk(each) if _is_letter(part))
+    unstated = [letter for letter in letters if isinstance(letter, Param) and letter.letter not in mentioned]
+    exponents_and_ends = [part.parts[1] for part in walk(term) if isinstance(part, Power | Big)]
+    degrees = [letter for letter in unstated if letter in exponents_and_ends and letter.letter in _USUALLY_DEGREES]
+    usual = [letter for letter in unstated if letter.letter in _USUALLY_POSITIVE or letter in degrees]
+    for letter in usual:
+        given.assume(for_every_index(letter), POSITIVE)
+    given.whole.update(map(for_every_index, degrees))
+    return usual, [letter for letter in unstated if letter not in usual]
 
 
 def _under(
@@ -296,6 +302,6 @@ def _substituted(term: Term, name: Term, value: Term) -> Term:
             return part
         if list(map(is_vector, part.parts)) != list(map(is_vector, name.parts)):
             raise InputError(say("{f} is defined for other arguments than the formula gives it.", f=name.letter))
-        return transformed(value, lambda each: part.parts[each.side] if isinstance(each, Variable) else each)
+        return at_points(value, *part.parts)
 
     return transformed(term, change)

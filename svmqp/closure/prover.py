@@ -40,7 +40,7 @@ class Prover:
         return self._prove(term, is_kernel=True)
 
     def of_negative_type(self, term: Term) -> Proof | None:
-        """A proof that it is symmetric, with cᵀΨc ≤ 0 whenever Σcᵢ = 0, as a squared distance is."""
+        """A proof that it is symmetric, with vᵀΨv ≤ 0 whenever Σvᵢ = 0, as a squared distance is."""
         return self._prove(term, is_kernel=False)
 
     def _prove(self, term: Term, is_kernel: bool) -> Proof | None:
@@ -58,7 +58,12 @@ class Prover:
             self._depth -= 1
         return self._tried.get(claim)
 
-    def is_constant_from_0(self, term: Term) -> bool:
+    def kernel_as(self, term: Term, same: Term) -> Proof | None:
+        """A proof that the term is a kernel, from one for the `same` written in another way."""
+        proof = self.kernel(same)
+        return proof and is_kernel_as(term, same, proof)
+
+    def is_nonnegative_constant(self, term: Term) -> bool:
         return not term.sides and self.given.span(term).is_nonnegative
 
 
@@ -74,3 +79,7 @@ def each_of(prove: Callable[[Term], Proof | None], terms: Sequence[Term]) -> lis
 
 def is_kernel_because(term: Term, reason: Message, *premises: Proof) -> Proof:
     return Proof(say("{k} is a kernel. {reason}", k=shown(term), reason=reason), premises)
+
+
+def is_kernel_as(term: Term, same: Term, *premises: Proof) -> Proof:
+    return is_kernel_because(term, say("It equals {other}.", other=shown(same)), *premises)

@@ -3,6 +3,7 @@
 import re
 
 from svmqp.errors import InputError
+from svmqp.reading.signs import CLOSING, OPENING, tokens_of
 from svmqp.text.messages import Quoted, say
 
 _TEXT = re.compile(r"\\(?:text|textrm|mbox) ?\{([^{}]*)\}")
@@ -14,23 +15,27 @@ _IN_ONE_LINE = re.compile(
 )
 _BOLD_ONE = r"(?:\\(?:mathbb|mathbbm|mathds|mathbf) ?(?:\{[1I]\}|[1I])|[𝟙𝕀])"
 _IN_FORMULA = {
+    # np.exp and relu
     r"\b(?:np|numpy|math)\.(?:linalg\.)?": "",
     r"(?i)\brelu ?\(": "max(0, ",
+    # indicators: 1_{x = z}, 1{x = z}, 𝟙 and δ_{xz}
     rf"(?:{_BOLD_ONE}|\b[1I])_\{{([^{{}}]*(?:[=<>≤≥≠]|\\[lgn]e)[^{{}}]*)\}}": r" I(\1)",
     rf"(?:{_BOLD_ONE}|\b[1I]) ?\\?\{{([^{{}}]*?)\\?\}}": r" I(\1)",
     _BOLD_ONE: " I",
     r"(?:\\delta|δ)_\{([a-z]),? ?([a-z]'?)\}": r"δ(\1, \2)",
+    # ⟨φ(x), φ(z)⟩_H
     r"(\\rangle|⟩)_(?:\{(?:\\mathcal ?\{?[HF]\}?|[HF])\}|[HF])": r"\1",
 }
 _MATRIX = re.compile(r"\\begin\{[pb]?matrix\}(.*?)\\end\{[pb]?matrix\}", re.DOTALL)
 _COORDINATE = re.compile(r"(?<![A-Za-z\\])([xyz]'?)(?:\((\d)\)|\[(\d)\])")
 _NOT_A_PRODUCT = re.compile(r"(?<![A-Za-z\\])(?:lg|tr|tg|sh|ch|th|Re|Im|Pr) ?\(")
-_SIGMOID = re.compile(r"(?:^|=)\s*((?:σ|\\?sigma) ?(?:\\left)?\()")
+_SIGMOID = re.compile(r"(?:^|=)\s*(?:σ|\\?sigma) ?(?:\\left)?\(")
 _COVARIANCE = r"(?:Σ|\\Sigma\b)"
 _CONDITIONS_FOLLOW = re.compile(
     r"\s+(?:for(?: all| any| every)?|where|with|given|if|when)\b|\s(?=on |over )|\\forall|∀|其中|[,;，；]|\\q?quad"
     r"|\s(?=\([^()]*[<>≤≥∈][^()]*\)\s*$)"
 )
+_LEADING_WORDS = re.compile(r"^(?:[\s,;，]|where\b|for\b(?: all| any| every)?|with\b|其中)*")
 
 _R, _INTERVAL = r"(?:R|ℝ|\\mathbb ?\{?R\}?)", r"(?:[\[(][^\[\]()]*[\])])"
 _PAIR, _IN = r"\((\w'?) ?, ?(\w'?)\)", r" ?(?:∈|\\in|in) ?"
@@ -39,22 +44,27 @@ _KIND = r"(?:(?:positive|negative|non-?negative) )?(?:integer|real number|real|c
 _COUNTING = r"(?:∈|\\in|in|=) ?(?:\\?\{)? ?"
 _AND_SO_ON = r"(?:2, )?(?:3, )?(?:\.\.\.|…|\\[lc]?dots)(?:, [A-Za-z])? ?(?:\\?\})?(?![,\d ]*\d)"
 _IN_CONDITIONS = {
+    # brackets round it all, and words that say nothing
     r"^\s*\(([^()]*[<>≤≥∈][^()]*)\)\s*$": r"\1",
     r"\\q?quad|\\forall|∀": " ",
     r", *": ", ",
     rf"(^|[,;] ?|\band )\s*(?:(?:for|where|with|let|any|all|every|some|fixed|an?(?= {_KIND})) +)+": r"\1",
+    # "integer p", "integer p > 0", "c is arbitrary", and a bare letter
     rf"(^|[,;] ?|\band )({_KIND}) ({_LETTER})(?= *(?:$|[,;]|and\b))": r"\1\3 is a \2",
     rf"(^|[,;] ?|\band )({_KIND}) ({_LETTER})(?= *[<>≤≥\\])": r"\1\3 is a \2; \3",
     r" (?:is|are) arbitrary(?= *(?:$|[,;]))": " ∈ ℝ",
     rf"^({_LETTER})$": r"\1 ∈ ℝ",
+    # ℝ₋, ℝ≥0, ℝ>0, ℝ+ and the French ]0, 1[
     rf"{_R}[_^]\{{?-\}}?(?![\w])": "(-∞, 0)",
     rf"{_R}(?:_\{{ ?(?:\\geq?|≥|>=) ?0 ?\}}|_?(?:≥|>=) ?0)": "[0, ∞)",
     rf"{_R}(?:_\{{ ?> ?0 ?\}}|_?> ?0)": "(0, ∞)",
     rf"({_R})\+": r"\1_+",
     r"(?<=[∈ ])\]([^\[\]]*)\[": r"(\1)",
+    # (x, z) ∈ [0, 1]² and [0, 1] × [0, 1]
     rf"{_PAIR}{_IN}(\S+|{_INTERVAL})\^\{{?2\}}?": r"\1, \2 ∈ \3",
     rf"({_INTERVAL}|{_R}\S*) ?(?:×|\\times|x) ?\1": r"\1",
     rf"{_PAIR}{_IN}": r"\1, \2 ∈ ",
+    # p = 0, 1, 2, … and p = 1, 2, …
     rf"{_COUNTING}0, (?:1, )?{_AND_SO_ON}": "∈ ℕ",
     rf"{_COUNTING}1, {_AND_SO_ON}": "∈ ℤ_+",
 }
@@ -82,14 +92,13 @@ def _as_lists(matrix: re.Match[str]) -> str:
 
 def _split(text: str) -> tuple[str, str]:
     """At the first comma, "for" or "where" that is not inside brackets."""
+    tokens = tokens_of(text)
     for found in _CONDITIONS_FOLLOW.finditer(text):
         before = text[: found.start()]
-        opened = len(re.findall(r"[(\[{⟨（]|\\langle|\\begin|<(?=[^<>=]*,|[^<>=]*$)", before))
-        closed = len(re.findall(r"[)\]}⟩）]|\\rangle|\\end|(?<=[\w)'}])>", before))
-        if opened <= closed and before.strip() and not before.endswith("\\"):
-            return before, re.sub(
-                r"^(?:[\s,;，]|where\b|for\b(?: all| any| every)?|with\b|其中)*", "", text[found.end() :]
-            )
+        kinds = [token.kind for token in tokens if token.start < found.start()]
+        is_outside = sum(kind in OPENING for kind in kinds) <= sum(kind in CLOSING for kind in kinds)
+        if is_outside and before.strip() and not before.endswith("\\"):
+            return before, _LEADING_WORDS.sub("", text[found.end() :])
     return text, ""
 
 

@@ -1,11 +1,11 @@
 """Rules that write a formula in another way, and then ask again."""
 
-from collections.abc import Callable
+from fractions import Fraction
 
 import numpy as np
 from flint import fmpq
 
-from svmqp.closure.algebra import by_sides, expanded, mirrored, one_of_difference
+from svmqp.closure.algebra import at_points, by_sides, expanded, mirrored, one_of_difference
 from svmqp.closure.building import divided, elementary, minus, plus, power, rebuilt, times, transformed
 from svmqp.closure.display import shown
 from svmqp.closure.prover import Proof, Prover, is_kernel_because
@@ -37,16 +37,6 @@ from svmqp.text.messages import say
 MAX_LISTED_POINTS = 12
 
 
-def _as(prover: Prover, term: Term, same: Term) -> Proof | None:
-    proof = prover.kernel(same)
-    return proof and is_kernel_because(term, say("It equals {other}.", other=shown(same)), proof)
-
-
-def _rewritten(prover: Prover, term: Term, identity: Callable[[Term], Term]) -> Proof | None:
-    same = transformed(term, identity)
-    return None if same == term else _as(prover, term, expanded(same))
-
-
 def by_identities(prover: Prover, term: Term) -> Proof | None:
     """sin² = 1 − cos², arccos = π/2 − arcsin, |a − b| = a + b − 2 min(a, b), and min(a + c, b + c) = min(a, b) + c."""
 
@@ -64,7 +54,8 @@ def by_identities(prover: Prover, term: Term) -> Proof | None:
                 return plus(shared, rebuilt(part, [minus(a, shared), minus(b, shared)]))
         return part
 
-    return _rewritten(prover, term, identity)
+    same = transformed(term, identity)
+    return None if same == term else prover.kernel_as(term, expanded(same))
 
 
 def with_known_values(prover: Prover, term: Term) -> Proof | None:
@@ -72,8 +63,7 @@ def with_known_values(prover: Prover, term: Term) -> Proof | None:
 
     def known(part: Term) -> Term:
         span = prover.given.span(part)
-        is_fixed = part.sides and span.low == span.high and not isinstance(span.low, float)
-        return Const(span.low) if is_fixed else part  # type: ignore[arg-type]
+        return Const(span.low) if part.sides and isinstance(span.low, Fraction) and span.low == span.high else part
 
     same = transformed(expanded(term), known) if prover.given.spans else term
     if same not in (term, expanded(term)) and (proof := prover.kernel(same)):
@@ -88,7 +78,7 @@ def over_one_denominator(prover: Prover, term: Term) -> Proof | None:
     if not isinstance(term, Plus) or len(below) != 1:
         return None
     (bottom,) = below
-    return _as(prover, term, divided(expanded(plus(*(times(part, bottom) for part in term.parts))), bottom))
+    return prover.kernel_as(term, divided(expanded(plus(*(times(part, bottom) for part in term.parts))), bottom))
 
 
 def about_a_fixed_point(prover: Prover, term: Term) -> Proof | None:
@@ -124,8 +114,7 @@ def on_every_point(prover: Prover, term: Term) -> Proof | None:
         return None
     K = np.full((len(points), len(points)), fmpq(0))
     for i, j in np.ndindex(K.shape):
-        at = {Variable(0, False): Const(points[i]), Variable(1, False): Const(points[j])}
-        value = transformed(term, lambda part, at=at: at.get(part, part))  # type: ignore[misc]
+        value = at_points(term, Const(points[i]), Const(points[j]))
         if not isinstance(value, Const):
             return None
         K[i, j] = rational(value.value)

@@ -1,10 +1,12 @@
 """The closure rules: sums, products, powers and power series of kernels are kernels."""
 
-from svmqp.closure.algebra import by_sides, expanded, mirrored, on_diagonal, one_of_pair
+import math
+
+from svmqp.closure.algebra import by_sides, constant_term, expanded, mirrored, on_diagonal, one_of_pair
 from svmqp.closure.assumptions import Assumptions, MatrixSort
 from svmqp.closure.building import elementary, minus, negative, plus, power, times
 from svmqp.closure.display import name, shown
-from svmqp.closure.prover import Proof, Prover, each_of, is_kernel_because
+from svmqp.closure.prover import Proof, Prover, each_of, is_kernel_as, is_kernel_because
 from svmqp.closure.terms import (
     BOTH,
     HALF,
@@ -33,18 +35,15 @@ from svmqp.text.formula import Symbol, equation, multiplied
 from svmqp.text.messages import say
 
 _SEMIDEFINITE = (MatrixSort.SEMIDEFINITE, MatrixSort.DEFINITE, MatrixSort.POSITIVE_DIAGONAL)
-_CONVERGES_WITHIN = {
-    "exp": None,
-    "sinh": None,
-    "cosh": None,
-    "arcsin": None,
-    "tan": 1,
-}  # arcsin: wherever it has a value
+# Series with no negative coefficient, and a bound within which each converges. arcsin's does wherever it is defined.
+_CONVERGES_WITHIN = {"exp": math.inf, "sinh": math.inf, "cosh": math.inf, "arcsin": math.inf, "tan": 1}
 
 
 def constant(prover: Prover, term: Term) -> Proof | None:
-    if prover.is_constant_from_0(term):
-        return is_kernel_because(term, say("It is a constant $c ≥ 0$, with $φ(x) = √c$."))
+    if prover.is_nonnegative_constant(term):
+        return is_kernel_because(
+            term, say("It is a constant that is not negative, and its square root is its one feature.")
+        )
     return None
 
 
@@ -84,7 +83,7 @@ def _phi(feature: Term) -> object:
 
 def sum_of_kernels(prover: Prover, term: Term) -> Proof | None:
     if isinstance(term, Plus) and (proofs := each_of(prover.kernel, term.parts)):
-        return is_kernel_because(term, say("It is a sum of kernels, and $cᵀ(K₁ + K₂)c = cᵀK₁c + cᵀK₂c ≥ 0$."), *proofs)
+        return is_kernel_because(term, say("It is a sum of kernels, whose features are theirs side by side."), *proofs)
     if isinstance(term, Big) and term.operation != "max" and (proof := prover.kernel(term.parts[0])):
         if term.operation == "sum":
             return is_kernel_because(term, say("It is a sum of kernels, one for each value of the index."), proof)
@@ -97,7 +96,7 @@ def product_of_kernels(prover: Prover, term: Term) -> Proof | None:
     factors = separated(term, prover.given)
     groups = by_sides(factors)
     c, g, kernels = times(*groups[NEITHER]), times(*groups[ONLY_X]), groups[BOTH]
-    if factors == [term] or mirrored(g) != times(*groups[ONLY_Z]) or not prover.is_constant_from_0(c):
+    if factors == [term] or mirrored(g) != times(*groups[ONLY_Z]) or not prover.is_nonnegative_constant(c):
         return None
     if (premises := each_of(prover.kernel, kernels)) is None:
         return None
@@ -109,7 +108,7 @@ def product_of_kernels(prover: Prover, term: Term) -> Proof | None:
         if c == ONE and inner == term:
             return premises[0]
         if c == ONE:
-            return is_kernel_because(term, say("It equals {other}.", other=shown(inner)), *premises)
+            return is_kernel_as(term, inner, *premises)
         reason = say("It is the kernel {k} times {c}, which is not negative.", k=shown(inner), c=shown(c))
     elif not kernels:
         reason = say("It has the single feature {map}.", map=_phi(times(power(c, HALF), g)))
@@ -147,7 +146,7 @@ def separated(term: Term, given: Assumptions) -> list[Term]:
 
 def power_of_kernel(prover: Prover, term: Term) -> Proof | None:
     match term:
-        case Power((base, n)) if prover.is_constant_from_0(n) and prover.given.is_whole(n):
+        case Power((base, n)) if prover.is_nonnegative_constant(n) and prover.given.is_whole(n):
             if proof := prover.kernel(base):
                 return is_kernel_because(term, say("A whole power of a kernel is a product of kernels."), proof)
         case Arbitrary((argument,), sort=FunctionSort.POSITIVE_POLYNOMIAL) if proof := prover.kernel(argument):
@@ -161,7 +160,7 @@ def series_of_kernel(prover: Prover, term: Term) -> Proof | None:
     match term:
         case Elementary((k,), function) if function in _CONVERGES_WITHIN and (proof := prover.kernel(k)):
             radius = _CONVERGES_WITHIN[function]
-            if radius is None or prover.given.span(on_diagonal(k)).high <= radius:  # as k(x, z)² ≤ k(x, x)k(z, z)
+            if radius == math.inf or prover.given.span(on_diagonal(k)).high <= radius:  # as k(x, z)² ≤ k(x, x)k(z, z)
                 reason = say(
                     "The power series of {function} has no negative coefficient, so this is a limit of sums of powers "
                     "of a kernel.",
@@ -174,15 +173,15 @@ def series_of_kernel(prover: Prover, term: Term) -> Proof | None:
 def geometric_series(prover: Prover, term: Term) -> Proof | None:
     """(c − k)^(−s) and −log(c − k), where k < c."""
     match term:
-        case Power((base, exponent)) if prover.is_constant_from_0(negative(exponent)):
-            largest = None
+        case Power((base, exponent)) if prover.is_nonnegative_constant(negative(exponent)):
+            largest = math.inf
         case Times((Const(a), Elementary((base,), "log"))) if a < 0:
             largest = 1  # the series begins with −log c
         case _:
             return None
-    c = plus(*by_sides(terms_of(base))[NEITHER])
+    c = constant_term(base)
     k, span = minus(c, base), prover.given.span
-    if not span(on_diagonal(base)).is_nonnegative or (largest and span(c).high > largest):
+    if not span(on_diagonal(base)).is_nonnegative or span(c).high > largest:
         return None
     if proof := prover.kernel(k):
         reason = say(

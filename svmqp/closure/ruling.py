@@ -12,6 +12,7 @@ from flint import arb
 
 from svmqp import reading
 from svmqp.closure.display import name, shown
+from svmqp.closure.draws import Draw
 from svmqp.closure.feature_maps import ProposedMap
 from svmqp.closure.proposal import Proposal, for_every_index, is_defined, read_proposal
 from svmqp.closure.prover import Proof
@@ -19,7 +20,7 @@ from svmqp.closure.proving import proof_of
 from svmqp.closure.search import Counterexample
 from svmqp.closure.spans import POSITIVE
 from svmqp.closure.squares import feature_map
-from svmqp.closure.terms import Arbitrary, FunctionSort, Term, Variable, has_bare_point, walk
+from svmqp.closure.terms import Arbitrary, FunctionSort, Param, Term, Variable, has_bare_point, walk
 from svmqp.closure.values import Enclosed, Vector, inner
 from svmqp.core.rational import Array, entrywise, fraction
 from svmqp.errors import InputError
@@ -111,17 +112,14 @@ class Ruling(Shown):
         if self._failure is None:
             why = say("No rule here proves it, and no Gram matrix that was tried fails. Neither settles the question.")
             return [say("It cannot be decided here whether this is a kernel."), *question, why]
+        failing = _failing(self._proposal, self._failure)
         if self._missing:
             heading = say("It depends on what is not given.")
-            return [
-                heading,
-                *question,
-                self._missing,
-                say("Otherwise it can fail."),
-                *_failing(self._proposal, self._failure),
-            ]
-        heading = say("No, it need not be a kernel.") if _choices(self._failure) else say("No, it is not a kernel.")
-        return [heading, *question, *_failing(self._proposal, self._failure)]
+            return [heading, *question, self._missing, say("Otherwise it can fail."), *failing]
+        draw = self._failure.draw
+        if draw.letters or draw.matrices or draw.tables:
+            return [say("No, it need not be a kernel."), *question, *failing]
+        return [say("No, it is not a kernel."), *question, *failing]
 
     def _reading(self) -> list[Block]:
         sentences = list(_as_read(self._proposal))
@@ -173,12 +171,12 @@ def _value(value: Enclosed | Vector) -> Formula:
     return brackets(*map(_plain, value)) if isinstance(value, tuple) else formula(_plain(value))
 
 
-def _choices(failure: Counterexample) -> list[Formula]:
-    """What the example takes the letters and the functions to be."""
-    draw = failure.draw
+def _settings(draw: Draw) -> list[Formula]:
+    """What the example takes the letters and the matrices to be."""
     lines = [equation(shown(letter), _value(value)) for letter, value in draw.letters.items()]
-    lines += [equation(Symbol(A), matrix(entrywise(fraction, np.array(M.tolist())))) for A, M in draw.matrices.items()]
-    return lines + [shown(function) for function in draw.tables]
+    return lines + [
+        equation(Symbol(A), matrix(entrywise(fraction, np.array(M.tolist())))) for A, M in draw.matrices.items()
+    ]
 
 
 def _functions(proposal: Proposal, failure: Counterexample) -> Iterator[Block]:
@@ -209,9 +207,8 @@ def _functions(proposal: Proposal, failure: Counterexample) -> Iterator[Block]:
 
 
 def _failing(proposal: Proposal, failure: Counterexample) -> Iterator[Block]:
-    K, points = entrywise(_plain, failure.K), failure.points
-    settings = _choices(failure)[: len(failure.draw.letters) + len(failure.draw.matrices)]
-    if settings:
+    K, points, draw = entrywise(_plain, failure.K), failure.points, failure.draw
+    if settings := _settings(draw):
         yield say("Give the letters these values.")
         yield displayed(*settings)
     names = [Symbol(point(i)) for i in range(len(points))]
@@ -235,8 +232,12 @@ def _failing(proposal: Proposal, failure: Counterexample) -> Iterator[Block]:
         if failure.c is None:
             yield say("It is not symmetric, as the Gram matrix of a kernel must be.")
         else:
-            value = relation("cᵀKc", equals, _plain(failure.value), "<", 0)
-            c = equation("c", _value(tuple(failure.c)))
+            taken = {
+                part.letter for part in (*walk(proposal.term), *draw.letters) if isinstance(part, Param | Arbitrary)
+            }
+            letter = next((each for each in "cvua" if each not in taken), "c")
+            value = relation(f"{letter}ᵀK{letter}", equals, _plain(failure.value), "<", 0)
+            c = equation(letter, _value(tuple(failure.c)))
             yield say("With {c}, we get {value}. So $K$ is not positive semidefinite.", c=c, value=value)
     if not failure.is_exact:
         yield say("That has been verified with interval arithmetic, so it is not an effect of rounding.")

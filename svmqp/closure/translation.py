@@ -122,8 +122,11 @@ class Translator:
                 return self._indicator(node, self.term(left), comparator, self.term(right))
         raise _unknown(node)
 
-    def _index(self, name: tree.Name) -> str:
-        index = "".join(name.index) + name.raised
+    def _index(self, name: tree.Name, index: str | None = None) -> str:
+        """Inside a sum, Aᵢⱼ and xᵢ₊₁ change from term to term, and so must not pass for constants."""
+        index = index or "".join(name.index) + name.raised
+        if index not in self._indices and not self._indices.keys().isdisjoint(index):
+            raise _unknown(name)
         return self._indices.get(index, index)
 
     def _name(self, name: tree.Name) -> Term:
@@ -136,7 +139,7 @@ class Translator:
                 return Param(name.letter, index, notation.are_vectors)
             if not notation.are_vectors:
                 raise Mismatch(name)
-            return entry(point, self._indices.get(index, index))
+            return entry(point, self._index(name, index))
         if name.letter in self._indices and name == tree.Name(name.letter):
             return Param(self._indices[name.letter])
         if name in notation.matrices:
@@ -145,7 +148,7 @@ class Translator:
             raise InputError(
                 say("{name} is neither of the two points. Name them, as in k(x, z) = …", name=Quoted(name.source))
             )
-        if name in notation.dimensions:
+        if name == notation.dimension:
             return DIMENSION
         if name == tree.Name("e"):
             return elementary("exp", ONE)
@@ -172,10 +175,9 @@ class Translator:
                 return Mapped((), node.letter + "".join(node.index))
             case tree.Transpose(operand) if matrix := self._matrix(operand):
                 return replace(matrix, transposed=not matrix.transposed)
-            case tree.Exponentiation(base, exponent) if (matrix := self._matrix(base)) and self.term(
-                exponent
-            ) == MINUS_ONE:
-                return replace(matrix, inverted=not matrix.inverted)
+            case tree.Exponentiation(base, exponent) if matrix := self._matrix(base):
+                if self.term(exponent) == MINUS_ONE:
+                    return replace(matrix, inverted=not matrix.inverted)
         return None
 
     def _multiplication(self, node: tree.Node, factors: Sequence[tree.Node]) -> Term:
@@ -224,9 +226,8 @@ class Translator:
             if exponent != TWO:
                 raise Mismatch(node)
             return dot(base, base)
-        if is_whole_number(exponent) and coefficient_and_rest(exponent)[0] >= 0:
-            return power(base, exponent)
-        self.needs.append(Power((base, exponent)))
+        if not (is_whole_number(exponent) and coefficient_and_rest(exponent)[0] >= 0):
+            self.needs.append(Power((base, exponent)))
         return power(base, exponent)
 
     def _length(self, node: tree.Bars) -> Term:

@@ -8,6 +8,7 @@ from typing import Protocol, TypeAlias
 
 from flint import arb, fmpq
 
+from svmqp.closure.building import AT_ZERO
 from svmqp.closure.terms import (
     Arbitrary,
     Big,
@@ -32,7 +33,6 @@ Vector: TypeAlias = tuple[Enclosed, ...]
 _MAX_BITS = 20_000
 _MAX_TERMS = 100
 MAX_SUMMED = 10_000  # in one example
-_AT_0 = {"exp": 1, "cos": 1, "cosh": 1, "sin": 0, "tan": 0, "sinh": 0, "tanh": 0, "arcsin": 0, "arctan": 0}
 
 
 class NoValue(ArithmeticError):
@@ -179,6 +179,6 @@ def _function(name: str, arguments: Sequence[Enclosed]) -> Enclosed:
             raise Undefined
         case "log" if t == 1:
             return fmpq(0)
-        case _ if t == 0 and name in _AT_0:
-            return fmpq(_AT_0[name])
+        case _ if t == 0 and name in AT_ZERO:
+            return fmpq(AT_ZERO[name])
     return _finite(getattr(arb(t), IN_FLINT[name])())

@@ -69,6 +69,12 @@ def test_a_missing_condition_is_named():
     assert "It is a kernel if c > 0" in mercer.decide("(x.z + c)^2").text()
 
 
+def test_the_witness_does_not_take_the_users_letter():
+    assert "cᵀKc" in mercer.decide("|x - z|").text()
+    assert "vᵀKv" in mercer.decide("(x.z + c)^2").text()
+    assert "cᵀ" not in mercer.decide("c + 1/(‖x - z‖^2 + c)", "c > 0").text()
+
+
 def test_it_has_no_truth_value():
     with pytest.raises(TypeError, match="is_kernel"):
         bool(mercer.decide("xz"))
