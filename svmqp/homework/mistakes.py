@@ -51,6 +51,7 @@ MISTAKES = {
     "extra-term": say("A formula has a term that does not belong."),
     "wrong-term": say("A term of a formula is wrong."),
     "wrong-factor": say("A term of a formula has the wrong factor."),
+    "scaled-dual": say("A dual is right but for a positive factor on its objective."),
     "wrong-direction": say("An objective is minimised where it should be maximised, or the reverse."),
     "missing-constraint": say("A constraint is missing."),
     "extra-constraint": say("There is a constraint that does not belong."),

@@ -4,12 +4,12 @@ from fractions import Fraction as F
 
 import numpy as np
 import pytest
+from derived_dual import dual_at
 from generator import MODELS
 from sklearn import svm
 
 import svmqp
 from svmqp import RBF, InputError, Linear, Model, Polynomial, kkt, smo
-from svmqp.derivation.symbolic.on_data import dual_at
 from svmqp.models import generated
 
 KERNELS = [Linear(), Polynomial(2, "1/2", 1), RBF("1/2")]

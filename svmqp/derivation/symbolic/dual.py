@@ -23,7 +23,7 @@ def stated(formulas: DualFormulas, inner: Inner | None = None, minimise: bool = 
 def _eliminations(formulas: DualFormulas) -> list[Message]:
     """How each multiplier of a sign leaves the dual."""
     sentences = []
-    for unknown in filter(lambda unknown: unknown.multiplier, formulas.dual.unknowns):
+    for unknown in (each for each in formulas.dual.unknowns if each.multiplier):
         mu = formulas.mu(unknown)
         if unknown.square:
             sentences.append(

@@ -42,10 +42,6 @@ class DualFormulas(Primal):
     def slack_of(self, family: Family) -> Unknown | None:
         return self.dual.slacks[self.program.families.index(family)]
 
-    def letter(self, unknown: Unknown) -> Formula:
-        """w, b or ξᵢ"""
-        return symbol(unknown.letter, "i" if unknown.extent == Extent.SLACK else "")
-
     def mu(self, unknown: Unknown) -> Formula:
         """The multiplier of its sign, or 0 if it has none."""
         if not unknown.multiplier:
@@ -54,7 +50,7 @@ class DualFormulas(Primal):
 
     def gain(self, inner: Inner | None = None) -> Formula:
         """Σ bound·α. The bound of a ball is an inner product."""
-        if self.radius:
+        if self.program.radius:
             return summed(self.multipliers()[0] * (inner or self.inner)("i", "i"))
         return total(zip(self.dual.gain, self.multipliers(), strict=True))
 
@@ -147,10 +143,15 @@ class DualFormulas(Primal):
 
     def ball_factor(self) -> Formula | None:
         """In the Lagrangian of a ball, ‖c‖² is multiplied by Σαᵢ, which only stationarity makes a constant."""
-        if not self.radius:
+        if not self.program.radius:
             return None
-        radius = self.dual.scalars[self.radius]
+        radius = self.dual.scalars[self.program.radius]
         return plus(written(self.dual.vector.square - radius.cost), self.pull(radius))
+
+
+def letter_of(unknown: Unknown) -> Formula:
+    """w, b or ξᵢ"""
+    return symbol(unknown.letter, "i" if unknown.extent == Extent.SLACK else "")
 
 
 def unsigned(formula: Formula) -> Formula:

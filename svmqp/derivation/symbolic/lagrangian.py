@@ -1,7 +1,7 @@
 """The Lagrangian, its derivatives, and what is left when they are 0."""
 
 from svmqp.core.given import ONE
-from svmqp.derivation.symbolic.formulas import DualFormulas, L, unsigned
+from svmqp.derivation.symbolic.formulas import DualFormulas, L, letter_of, unsigned
 from svmqp.derivation.symbolic.rules import Extent, Unknown
 from svmqp.models.typed.notation import minus, plus, symbol, terms_of, times, total, written
 from svmqp.text.blocks import Block, displayed
@@ -27,7 +27,7 @@ def lagrangian(formulas: DualFormulas) -> Formula:
     for family, alpha in zip(formulas.program.families, formulas.multipliers(), strict=True):
         terms.append(-summed(alpha * brackets(formulas.sides(family).surplus, pair="[]")))
     for unknown in _signed(formulas):
-        term = formulas.mu(unknown) * formulas.letter(unknown)
+        term = formulas.mu(unknown) * letter_of(unknown)
         terms.append(-summed(term) if unknown.extent == Extent.SLACK else -term)
     return plus(*terms)
 
@@ -43,7 +43,7 @@ def lagrangian_step(formulas: DualFormulas) -> Step:
     for family, alpha in zip(families, formulas.multipliers(), strict=True):
         multiplier = say("{alpha}, of either sign,", alpha=alpha) if family.equality else relation(alpha, "≥", 0)
         constraints.append((multiplier, formulas.sides(family).stated))
-    constraints += [(relation(formulas.mu(u), "≥", 0), relation(formulas.letter(u), "≥", 0)) for u in _signed(formulas)]
+    constraints += [(relation(formulas.mu(u), "≥", 0), relation(letter_of(u), "≥", 0)) for u in _signed(formulas)]
     pairs = [say("{multiplier} for {constraint}", multiplier=mu, constraint=stated) for mu, stated in constraints]
     multipliers = [symbol(family.multiplier) for family in families]
     multipliers += [symbol(unknown.multiplier) for unknown in _signed(formulas)]
@@ -60,13 +60,13 @@ def lagrangian_step(formulas: DualFormulas) -> Step:
 
 def in_order(formulas: DualFormulas) -> list[Unknown]:
     """A ball's radius comes before its centre, whose derivative is simpler once Σαᵢ is known."""
-    radius = formulas.dual.scalars[formulas.radius] if formulas.radius else None
+    radius = formulas.dual.scalars[formulas.program.radius] if formulas.program.radius else None
     return sorted(formulas.dual.unknowns, key=lambda unknown: unknown is not radius)
 
 
 def _slope(formulas: DualFormulas, unknown: Unknown) -> Formula:
     """∂L/∂u = 2·square·u + cost − pull − μ"""
-    u, factor = formulas.letter(unknown), formulas.ball_factor()
+    u, factor = letter_of(unknown), formulas.ball_factor()
     if factor and unknown.extent == Extent.VECTOR:
         return plus(2 * (brackets(factor) * u), formulas.shortfall(unknown))
     return plus(times(2 * unknown.square, u), formulas.shortfall(unknown))
@@ -75,7 +75,7 @@ def _slope(formulas: DualFormulas, unknown: Unknown) -> Formula:
 def stationarity(formulas: DualFormulas, unknown: Unknown) -> Formula:
     """What ∂L/∂u = 0 says."""
     if unknown.square:
-        return equation(formulas.letter(unknown), formulas.solved(unknown))
+        return equation(letter_of(unknown), formulas.solved(unknown))
     pull, mu, cost = formulas.pull(unknown), formulas.mu(unknown), written(unknown.cost)
     if isinstance(pull, Negated):
         return equation(minus(pull), plus(minus(cost), mu))
@@ -85,11 +85,11 @@ def stationarity(formulas: DualFormulas, unknown: Unknown) -> Formula:
 def derivatives_step(formulas: DualFormulas) -> Step:
     lines = []
     for unknown in in_order(formulas):
-        slope = equation(derivative(L, formulas.letter(unknown)), _slope(formulas, unknown), 0)
+        slope = equation(derivative(L, letter_of(unknown)), _slope(formulas, unknown), 0)
         lines.append(implies(slope, stationarity(formulas, unknown)))
     sentences = [say("The dual function is the least value of $L$ over the primal unknowns. Set each derivative to 0.")]
     if formulas.dual.linear:
-        linear = in_words([formulas.letter(unknown) for unknown in formulas.dual.linear])
+        linear = in_words([letter_of(unknown) for unknown in formulas.dual.linear])
         sentences.append(say("Since $L$ is linear in {unknowns}, it has no least value otherwise.", unknowns=linear))
     facts = {unknown.letter: stationarity(formulas, unknown) for unknown in formulas.dual.unknowns}
     return Step("derivatives", say("Set the derivatives to zero"), [joined(sentences), displayed(*lines)], facts)
@@ -97,7 +97,7 @@ def derivatives_step(formulas: DualFormulas) -> Step:
 
 def _part(formulas: DualFormulas, unknown: Unknown, value: Formula | None = None) -> Formula:
     """A scalar's or a slack's terms in L: square·u² + (cost − pull − μ)·u. A `value` takes the place of u."""
-    u, factor = value or formulas.letter(unknown), formulas.shortfall(unknown)
+    u, factor = value or letter_of(unknown), formulas.shortfall(unknown)
     sign = ONE
     if all(isinstance(term, Negated) for term in terms_of(factor)):
         sign, factor = -ONE, minus(factor)
@@ -111,7 +111,7 @@ def substitution_step(formulas: DualFormulas) -> Step:
     vector, *others = dual.squared
     gathered = [_part(formulas, unknown) for unknown in dual.unknowns[1:]]
     blocks: list[Block] = []
-    if formulas.radius:
+    if formulas.program.radius:
         x, c = formulas.point(), formulas.w
         square = equation(norm(x - c) ** 2, x @ x - 2 * (c @ x) + norm(c) ** 2)
         blocks.append(say("A squared distance is {square}.", square=square))
@@ -121,7 +121,7 @@ def substitution_step(formulas: DualFormulas) -> Step:
     ]
     if dual.linear:
         zeros = [equation(unsigned(formulas.shortfall(unknown)), 0) for unknown in dual.linear]
-        letters = in_words([formulas.letter(unknown) for unknown in dual.linear])
+        letters = in_words([letter_of(unknown) for unknown in dual.linear])
         blocks += [
             say("Since {zeros}, the terms in {unknowns} vanish:", zeros=in_words(zeros), unknowns=letters),
             displayed(equation(L, plus(formulas.vector_part(), *(_part(formulas, u) for u in others), gain))),

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from svmqp.core.program import Family, Task
-from svmqp.derivation.symbolic.formulas import DualFormulas
+from svmqp.derivation.symbolic.formulas import DualFormulas, letter_of
 from svmqp.derivation.symbolic.lagrangian import in_order, stationarity
 from svmqp.derivation.symbolic.rules import Extent
 from svmqp.models.typed.notation import symbol, written
@@ -21,7 +21,7 @@ def conditions(formulas: DualFormulas) -> dict[str, list[Formula]]:
     pairs = zip(formulas.program.families, formulas.multipliers(), strict=True)
     products = [(alpha, formulas.sides(family).surplus) for family, alpha in pairs if not family.equality]
     products = [(alpha, brackets(surplus, pair="[]")) for alpha, surplus in products]
-    products += [(formulas.mu(u), formulas.letter(u)) for u in formulas.dual.unknowns if u.multiplier]
+    products += [(formulas.mu(u), letter_of(u)) for u in formulas.dual.unknowns if u.multiplier]
     return {
         "stationarity": [stationarity(formulas, unknown) for unknown in in_order(formulas)],
         "primal": [*(formulas.sides(family).stated for family in formulas.program.families), *formulas.signs()],
@@ -74,7 +74,7 @@ def _ranges(formulas: DualFormulas, family: Family) -> Grid:
     if slack is None:
         rows = [[equation(alpha, 0), sides.stated, met], [relation(alpha, ">", 0), tightly, tight]]
         return Grid(rows, [say("multiplier"), say("constraint"), say("the point is")])
-    xi = formulas.letter(slack)
+    xi = letter_of(slack)
     rows = [[equation(alpha, 0), equation(xi, 0), sides.stated, met]]
     if slack.square:
         value = equation(xi, formulas.solved(slack, with_mu=False))
@@ -91,7 +91,7 @@ def _ranges(formulas: DualFormulas, family: Family) -> Grid:
 def _counts(formulas: DualFormulas) -> list[Block]:
     """If Σα is fixed and each α has one cap, their ratio bounds two counts of points. This is what ν means."""
     caps = {slack.cost if slack else None for slack in formulas.dual.slacks}
-    cap, blocks = caps.pop(), []
+    cap, blocks = caps.pop(), list[Block]()
     if caps or not cap or cap.is_per_point:
         return []
     for unknown in formulas.dual.linear:
@@ -99,7 +99,7 @@ def _counts(formulas: DualFormulas) -> list[Block]:
         if unknown.extent == Extent.SCALAR and unknown.cost and not others and not factor.is_per_point:
             holes = {"total": written(unknown.cost / factor), "count": written(unknown.cost / factor / cap)}
             if unknown.multiplier:
-                is_positive = relation(formulas.letter(unknown), ">", 0)
+                is_positive = relation(letter_of(unknown), ">", 0)
                 blocks.append(
                     say(
                         "If {positive}, the multipliers add up to {total}. Then at most {count} points have slack, "
@@ -116,7 +116,7 @@ def _counts(formulas: DualFormulas) -> list[Block]:
                         **holes,
                     )
                 )
-    return [*blocks]
+    return blocks
 
 
 def ranges_step(formulas: DualFormulas) -> Step:

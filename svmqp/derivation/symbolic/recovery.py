@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from svmqp.core.given import ONE, ZERO, Given
 from svmqp.core.program import Family, Scalar, Task
-from svmqp.derivation.symbolic.formulas import DualFormulas, quotient
+from svmqp.derivation.symbolic.formulas import DualFormulas, letter_of, quotient
 from svmqp.models.typed.notation import kernel, minus, plus, plus_first, symbol, times, written
 from svmqp.text.blocks import Block, displayed
 from svmqp.text.formula import Formula, Symbol, equation, norm, relation, spaced
@@ -133,19 +133,19 @@ def _slacks(formulas: DualFormulas) -> list[Block]:
     values = []
     for family, slack in zip(formulas.program.families, formulas.dual.slacks, strict=True):
         if slack and slack.square:
-            values.append(equation(formulas.letter(slack), formulas.solved(slack, with_mu=False)))
+            values.append(equation(letter_of(slack), formulas.solved(slack, with_mu=False)))
         elif slack:
             shortfall = plus_first(minus(formulas.sides(family, with_slack=False).surplus))
-            values.append(equation(formulas.letter(slack), Symbol("max")(0, shortfall)))
+            values.append(equation(letter_of(slack), Symbol("max")(0, shortfall)))
     return [say("The slack follows:"), displayed(*values)] if values else []
 
 
 def _prediction(formulas: DualFormulas) -> list[Block]:
     factor = formulas.dual.vector.slope * formulas.strength
-    if formulas.radius:
+    if formulas.program.radius:
         squared_norm = times(factor**2, formulas.double_sum(kernel))
         distance = plus(Symbol("k")(_X, _X), formulas.score(_X, -2 * ONE), squared_norm)
-        inside = relation(distance, "≤", symbol(formulas.radius.name))
+        inside = relation(distance, "≤", symbol(formulas.program.radius.name))
         return [
             say("A new point $x$ is inside if its squared distance from the centre is small enough:"),
             displayed(inside),
@@ -165,7 +165,7 @@ def _prediction(formulas: DualFormulas) -> list[Block]:
 
 def recovery_step(formulas: DualFormulas) -> Step:
     squared = [unknown for unknown in (formulas.dual.vector, *formulas.dual.scalars.values()) if unknown.square]
-    values = [equation(formulas.letter(unknown), formulas.solved(unknown)) for unknown in squared]
+    values = [equation(letter_of(unknown), formulas.solved(unknown)) for unknown in squared]
     blocks: list[Block] = [say("Once the dual is solved, stationarity gives:"), displayed(spaced(*values, mark=","))]
     blocks += [*_scalars(formulas), *_slacks(formulas), *_prediction(formulas)]
     return Step("recovery", say("Back to the primal"), blocks)

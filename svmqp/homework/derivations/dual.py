@@ -1,6 +1,6 @@
 """A typed dual is right if it has the derived dual's objective on the derived dual's feasible set."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
 from flint import fmpq
@@ -9,12 +9,12 @@ from svmqp.core.program import Program, Task
 from svmqp.homework.derivations import requirements as required
 from svmqp.homework.derivations.dual_faults import diagnosis
 from svmqp.homework.derivations.faults import (
-    DOUBT,
     OTHER_UNITS,
     Disagreement,
-    Fault,
     Findings,
     best,
+    doubtful,
+    unchecked,
 )
 from svmqp.homework.derivations.linear import Restriction, counterexample
 from svmqp.homework.derivations.naming import Naming, Stands, namings
@@ -26,25 +26,27 @@ from svmqp.models.typed.algebra import Sort
 from svmqp.text.messages import say
 
 
-def judge(readings: Sequence[Written], program: Program, samples: Sequence[SmallSample]) -> Findings:
-    return best(namings(readings, program, has_primal=False), partial(_compare, samples))
+def judge(readings: Sequence[Written], program: Program) -> Findings:
+    return best(namings(readings, program, has_primal=False), program, _compare)
 
 
-def _compare(samples: Sequence[SmallSample], written: Written, naming: Naming) -> Findings | Disagreement:
+def _compare(written: Written, naming: Naming, samples: Iterable[SmallSample]) -> Findings | Disagreement:
     if written.objective.has(Sort.SCORE):
-        return Findings([Fault(DOUBT, say("Its objective still has w·xᵢ in it. Substitute for w, and simplify."))])
-    remarks = []
+        return doubtful(say("Its objective still has w·xᵢ in it. Substitute for w, and simplify."))
+    remarks, untested = [], ""
     for sample in samples:
         pair = TwoDuals(written, Ring(naming, sample))
+        rescaled = (TwoDuals(written, Ring(naming, sample, units=units)) for units in _units(pair))
         if pair.agree:
-            continue
-        if any(TwoDuals(written, Ring(naming, sample, units=each)).agree for each in _units(pair)):
-            remarks = [OTHER_UNITS]
+            pass
+        elif agreeing := next((each for each in rescaled if each.agree), None):
+            pair, remarks = agreeing, [OTHER_UNITS]
         elif len(pair.ring.program.families) == 2 and _agree_where_it_matters(pair):
             remarks = [say("It differs from the usual dual only where both of a point's multipliers are positive.")]
         else:
             return Disagreement(len(pair.gap) + pair.distance, partial(diagnosis, pair))
-    return Findings(remarks=remarks)
+        untested = untested or pair.untested
+    return doubtful(unchecked(untested)) if untested else Findings(remarks=remarks)
 
 
 def _units(pair: TwoDuals) -> Iterator[Units]:

@@ -6,6 +6,7 @@ from functools import partial
 from flint import fmpq
 
 from svmqp.core.program import Family, Task
+from svmqp.derivation.symbolic.formulas import letter_of
 from svmqp.derivation.symbolic.rules import Unknown
 from svmqp.homework.derivations import counterexamples
 from svmqp.homework.derivations import requirements as required
@@ -14,7 +15,6 @@ from svmqp.homework.derivations.faults import (
     Fault,
     Findings,
     distinct,
-    letter_of,
     off_by,
 )
 from svmqp.homework.derivations.naming import Stands
@@ -26,8 +26,15 @@ from svmqp.models.typed.algebra import Sort
 from svmqp.models.typed.notation import symbol
 from svmqp.text.messages import Message, say
 
+_MULTIPLE = say(
+    "Its objective is a multiple of the dual function. So it has the dual's solution, up to a factor, but its optimal "
+    "value is not the primal's."
+)
+
 
 def diagnosis(pair: TwoDuals) -> Findings:
+    if _is_multiple(pair):
+        return Findings([Fault("scaled-dual", _MULTIPLE)])
     return Findings(_faults(pair), example=partial(_example, pair))
 
 
@@ -37,9 +44,6 @@ def _faults(pair: TwoDuals) -> list[Fault]:
         return [Fault(DOUBT, say("Say what {letter} is, in the model's letters.", letter=symbol(strangers[0], "i")))]
     if pair.written.has_vague_matrix and not pair.gap.is_zero():
         return [Fault(DOUBT, say("It may mean its matrix with the labels or without. Say what its entries are."))]
-    if _is_multiple(pair):
-        message = say("It has the dual's solution, up to a factor, but its optimal value is not the primal's.")
-        return [Fault(DOUBT, message)]
     faults, doubts = list(_objective_faults(pair)), list(_doubts(pair))
     if doubts:
         return faults or [Fault(DOUBT, doubts[0])]

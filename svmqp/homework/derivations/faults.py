@@ -6,13 +6,12 @@ from typing import NamedTuple, TypeAlias
 
 from flint import fmpq
 
-from svmqp.derivation.symbolic.rules import Extent, Unknown
+from svmqp.core.program import Program
 from svmqp.homework.derivations.linear import TooTangled
 from svmqp.homework.derivations.naming import Naming
 from svmqp.homework.derivations.ring import NotPolynomial
+from svmqp.homework.derivations.sample import SmallSample, random_samples
 from svmqp.homework.derivations.written import Written
-from svmqp.models.typed.notation import symbol
-from svmqp.text.formula import Formula
 from svmqp.text.messages import Message, in_words, say
 
 MAX_NAMINGS = 100
@@ -20,8 +19,8 @@ _DIAGNOSED = 3  # readings
 OTHER_UNITS = say("Its multipliers are the usual ones times a factor.")
 TOO_MANY_LETTERS = say("It has too many letters of its own to tell what each means. Use the model's.")
 _STUCK = say(
-    "It divides by an unknown, takes the max or the absolute value of one, defines a letter for only one class, "
-    "or is too involved."
+    "It divides by an unknown, takes a max or an absolute value, defines a letter for only one class, or is too "
+    "involved."
 )
 DOUBT = ""  # the code of what was shown neither right nor wrong
 
@@ -49,6 +48,10 @@ def doubtful(message: Message) -> Findings:
     return Findings([Fault(DOUBT, message)])
 
 
+def unchecked(text: str) -> Message:
+    return say("“{text}” is not needed, and could not be checked.", text=text)
+
+
 def distinct(faults: Iterable[Fault]) -> list[Fault]:
     return list(dict.fromkeys(faults))
 
@@ -71,10 +74,10 @@ class Disagreement(NamedTuple):
     why: Callable[[], Findings]
 
 
-Compare: TypeAlias = Callable[[Written, Naming], Findings | Disagreement]
+Compare: TypeAlias = Callable[[Written, Naming, Iterable[SmallSample]], Findings | Disagreement]
 
 
-def best(readings: Iterable[tuple[Written, Naming]], compare: Compare) -> Findings:
+def best(readings: Iterable[tuple[Written, Naming]], program: Program, compare: Compare) -> Findings:
     """The findings of the reading that is kindest to the student."""
     wrong: list[tuple[Disagreement, Written]] = []
     nearly: list[Findings] = []  # right but for the letters, or beyond judging
@@ -82,16 +85,19 @@ def best(readings: Iterable[tuple[Written, Naming]], compare: Compare) -> Findin
         if count == MAX_NAMINGS:
             return doubtful(TOO_MANY_LETTERS)
         try:
-            outcome = compare(written, naming)
+            outcome = compare(written, naming, random_samples(program, written, written.largest))
         except (NotPolynomial, TooTangled):
-            nearly += [] if count else [doubtful(_STUCK)]
+            if count == 0:  # the likeliest reading
+                nearly.append(doubtful(_STUCK))
             continue
         if isinstance(outcome, Disagreement):
-            wrong += [] if naming.negated else [(outcome, written)]
-        elif (findings := outcome if outcome.faults else _about_letters(outcome, naming)).faults:
-            nearly.append(findings)
-        else:
+            if not naming.negated:
+                wrong.append((outcome, written))
+            continue
+        findings = outcome if outcome.faults else _about_letters(outcome, naming)
+        if not findings.faults:
             return replace(findings, echo=written.echo)
+        nearly.append(findings)
     nearest = sorted(wrong, key=lambda each: each[0].distance)[:_DIAGNOSED]
     if not nearly and any(written.may_run_together for _, written in nearest):
         return doubtful(say("Two conditions may have run together. Put a comma between them, and split long chains."))
@@ -111,8 +117,3 @@ def _about_letters(findings: Findings, naming: Naming) -> Findings:
     if len(pairs) > 1:
         return doubtful(say("It is right if it has {pairs}. Use the model's letters.", pairs=in_words(pairs)))
     return Findings(remarks=[*findings.remarks, *(say("It has {pair}.", pair=pair) for pair in pairs)])
-
-
-def letter_of(unknown: Unknown) -> Formula:
-    """b or ξᵢ"""
-    return symbol(unknown.letter, "i" if unknown.extent == Extent.SLACK else "")

@@ -1,12 +1,13 @@
 """Typed KKT conditions are right if they and the model's imply each other."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 
 from flint import fmpq
 
-from svmqp.core.program import Family, Program, Scalar, Task
+from svmqp.core.program import Family, Program, Task
+from svmqp.derivation.symbolic.formulas import letter_of
 from svmqp.derivation.symbolic.rules import Unknown
 from svmqp.homework.derivations import requirements as required
 from svmqp.homework.derivations.faults import (
@@ -18,7 +19,7 @@ from svmqp.homework.derivations.faults import (
     best,
     distinct,
     doubtful,
-    letter_of,
+    unchecked,
 )
 from svmqp.homework.derivations.linear import satisfying
 from svmqp.homework.derivations.naming import Naming, Stands, namings
@@ -31,6 +32,7 @@ from svmqp.text.formula import relation
 from svmqp.text.messages import Message, say
 
 _NOT_WORKED_OUT = Fault(DOUBT, say("Work out each derivative, and set it to 0."))
+_W_OR_UNITS = say("Its w is off by a factor, unless its multipliers are the usual ones times a factor.")
 
 
 class TwoLists(TwoSides):
@@ -44,13 +46,10 @@ class TwoLists(TwoSides):
 
     def _is_idle_sign(self, each: Requirement) -> bool:
         """R ≥ 0, or a sign for a letter that is used nowhere else."""
-        kinds = {kind for kind, _, _ in self.ring.used(each.value)}
-        is_radius = any(self.ring.used(each.value) == [(Stands.UNKNOWN, t.name, -1)] for t in self._radii)
-        return each.sense == "≥" and len(each.value) == 1 and (is_radius or kinds in ({Stands.SPARE}, {Stands.RADIUS}))
-
-    @property
-    def _radii(self) -> list[Scalar]:
-        return [scalar for scalar in self.ring.program.scalars if scalar.is_radius]
+        used, radius = self.ring.used(each.value), self.ring.program.radius
+        is_radius = radius is not None and used == [(Stands.UNKNOWN, radius.name, -1)]
+        is_idle = is_radius or {kind for kind, _, _ in used} in ({Stands.SPARE}, {Stands.RADIUS})
+        return each.sense == "≥" and len(each.value) == 1 and is_idle
 
     @cached_property
     def derived(self) -> list[Requirement]:
@@ -67,7 +66,7 @@ class TwoLists(TwoSides):
             return [each]
         rest, products, signs = each.value, [], set()
         for product in (each for each in self.derived if each.rubric == Rubric.SLACKNESS):
-            if product.point in self.ring.points and (factor := _share(rest, product)):
+            if product.point >= 0 and (factor := _share(rest, product)):
                 rest -= factor * product.value
                 products.append(replace(product, rubric=None, about=None, claim=each.claim))
                 signs.add(factor > 0)
@@ -84,7 +83,8 @@ class TwoLists(TwoSides):
                     is_named = self.written.has(Sort.W, Sort.SCORE, Sort.NORM) or not self.written.has(Sort.KERNEL)
                 else:
                     is_named = ring.naming.names(Stands.UNKNOWN, each.about.letter)
-                yield from [] if is_named else [each]
+                if not is_named:
+                    yield each
         for family, slack in zip(ring.program.families, ring.dual.slacks, strict=True):
             if slack and not slack.square and not ring.naming.names(Stands.UNKNOWN, slack.letter):
                 for i in ring.points:
@@ -101,24 +101,24 @@ def _share(total: Poly, product: Requirement) -> fmpq:
     return total[product.value.monomial(0)] / product.value.leading_coefficient()
 
 
-def judge(readings: Sequence[Written], program: Program, samples: Sequence[SmallSample]) -> Findings:
-    return best(namings(readings, program), partial(_compare, samples))
+def judge(readings: Sequence[Written], program: Program) -> Findings:
+    return best(namings(readings, program), program, _compare)
 
 
-def _compare(samples: Sequence[SmallSample], written: Written, naming: Naming) -> Findings | Disagreement:
-    remarks = []
+def _compare(written: Written, naming: Naming, samples: Iterable[SmallSample]) -> Findings | Disagreement:
+    remarks, untested = [], ""
     for sample in samples:
         pair = TwoLists(written, Ring(naming, sample))
-        if pair.are_equivalent:
-            continue
-        units = _units(pair)
-        if not units or not TwoLists(written, Ring(naming, sample, units=units)).are_equivalent:
-            return Disagreement(pair.distance, partial(_diagnosis, pair))
-        is_rescaled = any(abs(unit) != 1 for row in units.values() for unit in row)
-        if is_rescaled and not any(unknown.cost or unknown.square for unknown in naming.dual.unknowns[1:]):
-            return doubtful(say("Its w is off by a factor, unless its multipliers are the usual ones times a factor."))
-        remarks = [OTHER_UNITS]
-    return Findings(remarks=remarks)
+        if not pair.are_equivalent:
+            units = _units(pair)
+            if not units or not (rescaled := TwoLists(written, Ring(naming, sample, units=units))).are_equivalent:
+                return Disagreement(pair.distance, partial(_diagnosis, pair))
+            is_resized = any(abs(unit) != 1 for row in units.values() for unit in row)
+            if is_resized and not any(unknown.cost or unknown.square for unknown in naming.dual.unknowns[1:]):
+                return doubtful(_W_OR_UNITS)
+            pair, remarks = rescaled, [OTHER_UNITS]
+        untested = untested or pair.untested
+    return doubtful(unchecked(untested)) if untested else Findings(remarks=remarks)
 
 
 def _units(pair: TwoLists) -> Units | None:
@@ -158,7 +158,7 @@ def _faults(pair: TwoLists) -> Iterator[Fault]:
         if spare := [name for kind, name, _ in slots if kind == Stands.SPARE]:
             untied.append(Fault("false-condition", say("No equation says what {letter} is.", letter=spare[0])))
         elif each.point < 0 and _is_beyond_reach(each, pair):
-            yield Fault(DOUBT, say("“{text}” is not needed, and could not be checked.", text=each.text))
+            yield Fault(DOUBT, unchecked(each.text))
         else:
             yield Fault("false-condition", say("“{text}” need not hold at the optimum.", text=each.text))
     for each in _independent(pair):

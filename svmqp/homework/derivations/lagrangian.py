@@ -1,10 +1,11 @@
 """A typed Lagrangian is right if it is the objective, less a multiplier times the surplus of each constraint."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from svmqp.core.program import Program
+from svmqp.derivation.symbolic.formulas import letter_of
 from svmqp.homework.derivations import requirements as required
 from svmqp.homework.derivations.faults import (
     DOUBT,
@@ -15,7 +16,6 @@ from svmqp.homework.derivations.faults import (
     best,
     distinct,
     doubtful,
-    letter_of,
     off_by,
 )
 from svmqp.homework.derivations.naming import Naming, Stands, namings, with_signed_squares
@@ -36,9 +36,9 @@ class _Surplus(NamedTuple):
     equality: bool = False
 
 
-def judge(readings: Sequence[Written], program: Program, samples: Sequence[SmallSample]) -> Findings:
+def judge(readings: Sequence[Written], program: Program) -> Findings:
     def against(model: Program) -> Findings:
-        return best(namings(readings, model, has_multipliers=False), partial(_compare, samples))
+        return best(namings(readings, model, has_multipliers=False), program, _compare)
 
     findings = against(program)
     others = [other for signed in (True, False) if (other := with_signed_squares(program, signed)) != program]
@@ -47,7 +47,7 @@ def judge(readings: Sequence[Written], program: Program, samples: Sequence[Small
     return findings
 
 
-def _compare(samples: Sequence[SmallSample], written: Written, naming: Naming) -> Findings | Disagreement:
+def _compare(written: Written, naming: Naming, samples: Iterable[SmallSample]) -> Findings | Disagreement:
     remarks: list[Message] = []
     for sample in samples:
         ring = Ring(naming, sample)
@@ -93,7 +93,7 @@ def _surpluses(ring: Ring) -> list[_Surplus]:
     for family in ring.program.families:
         name = say("a point's constraint")
         found += [_Surplus(ring.surplus(family, i), name, family.equality) for i in ring.points]
-    for unknown in filter(lambda each: each.multiplier, ring.dual.unknowns):
+    for unknown in (each for each in ring.dual.unknowns if each.multiplier):
         letter = letter_of(unknown)
         found += [_Surplus(ring.unknown(unknown, i), relation(letter, "≥", 0)) for i in ring.places(unknown)]
     return found
@@ -103,7 +103,7 @@ def _constraint_faults(L: Poly, signs: dict[Slot, int], ring: Ring, remarks: lis
     """Each multiplier must multiply the surplus of a constraint of its own."""
     left, unmatched = _surpluses(ring), []
     for slot, sign in signs.items():
-        term = -L.derivative(ring.slots.index(slot)) * (sign or 1)
+        term = -L.derivative(ring.slots.index(slot)) * (sign or 1) / ring.copies(slot[2])
         letter = symbol(slot[1], "i" if slot[2] >= 0 else "")
         surplus = next((each for each in left if ratio(term, each.value)), None)
         if surplus is None:
@@ -133,7 +133,7 @@ def _constraint_faults(L: Poly, signs: dict[Slot, int], ring: Ring, remarks: lis
                 constraint=meant.name,
             )
             yield Fault("wrong-term", message)
-        elif slots == {(Stands.UNKNOWN, t.name, -1) for t in ring.program.scalars if t.is_radius} != set():
+        elif ring.program.radius and slots == {(Stands.UNKNOWN, ring.program.radius.name, -1)}:
             yield Fault(
                 DOUBT, say("A squared radius needs no multiplier for its sign. Leave {letter} out.", letter=letter)
             )

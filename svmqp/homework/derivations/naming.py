@@ -7,15 +7,15 @@ from itertools import permutations, product
 from typing import NamedTuple, TypeAlias
 
 from svmqp.core.given import ONE, Letter, Meaning
-from svmqp.core.program import Program, Squared
-from svmqp.derivation.symbolic.rules import Dual, Extent, Unknown, derive
+from svmqp.core.program import Program, Scalar, Squared
+from svmqp.derivation.symbolic.rules import Dual, Extent, derive
 from svmqp.homework.derivations.written import Written, key_of
 from svmqp.models.typed.algebra import Atom, Expanded, Sort, Summand
+from svmqp.models.typed.vocabulary import class_size
 
 Typed: TypeAlias = tuple[str, bool]  # a letter's name, and whether it has an index
 _OF_POINTS = (Sort.X, Sort.SCORE, Sort.KERNEL)
 _NAMED_GIVENS = (Meaning.PARAMETER, Meaning.PER_POINT, Meaning.LABEL, Meaning.TARGET)
-_CLASS_SIZES = {"₊": Meaning.POSITIVE_COUNT, "₋": Meaning.NEGATIVE_COUNT}
 
 
 class Stands(Enum):
@@ -54,11 +54,18 @@ class Naming:
     def names(self, stands: Stands, of: str) -> bool:
         return any(use.stands == stands and use.of == of for use in self.uses.values())
 
+    def is_parameter(self, typed: Typed) -> bool:
+        """Whether it is a number that comes with the model, and is no label or target."""
+        stands, of, _ = self.uses[typed]
+        if isinstance(of, Letter):
+            return of.meaning not in (Meaning.LABEL, Meaning.TARGET)
+        return stands == Stands.STRANGER
+
     @property
     def renamed_parameters(self) -> dict[str, str]:
         """The model's letter for each parameter that the student calls something else."""
         given = {name: use.of for (name, _), use in self.uses.items() if isinstance(use.of, Letter)}
-        pairs = {name: of.name for name, of in given.items() if of.meaning in (Meaning.PARAMETER, Meaning.PER_POINT)}
+        pairs = {name: of.name for name, of in given.items() if of.is_parameter}
         return {name: own for name, own in pairs.items() if name.lower() != own.lower()}
 
     @property
@@ -112,7 +119,8 @@ def _namings(written: Written, dual: Dual, has_multipliers: bool, has_primal: bo
         _parameters: True,
     }
     for stage, is_wanted in stages.items():
-        choices = _extended(choices, stage, written, dual) if is_wanted else choices
+        if is_wanted:
+            choices = _extended(choices, stage, written, dual)
     for choice in choices:
         left = {typed: _leftover(typed, has_multipliers) for typed in written.letters}
         yield Naming(dual, left | choice, definitions)
@@ -135,8 +143,8 @@ def _same_letters(written: Written, dual: Dual, has_primal: bool) -> Choice:
         if given.meaning in _NAMED_GIVENS:
             own[given.name, given.is_per_point] = Use(Stands.GIVEN, given)
     for name, indexed in written.letters:
-        if not indexed and name[0] in "nNml" and name[1:] in _CLASS_SIZES:
-            own.setdefault((name, False), Use(Stands.GIVEN, Letter(_CLASS_SIZES[name[1:]], name)))
+        if not indexed and (size := class_size(name)):
+            own.setdefault((name, False), Use(Stands.GIVEN, size))
     return {typed: use for typed, use in own.items() if typed in written.letters}
 
 
@@ -185,32 +193,32 @@ def _unknowns(free: list[Typed], chosen: Choice, written: Written, dual: Dual) -
     others = [typed for typed in free if typed[1] and typed not in own + _beside(written, free, *_OF_POINTS)]
     likely = own if len(own) == len(slacks) else own + (_in_constraints(written, others) or others)
     uses = [Use(Stands.UNKNOWN, name) for name in slacks]
-    negated = [use._replace(sign=-1) for use in uses] if dual.program.families[0].equality else []
-    for_slacks = [*_matchings(likely, uses), *(_matchings(likely, negated) if negated else [])]
-    for_slacks += [] if len(own) == len(slacks) else [{}]
-    for_scalars = [list(_scalar(unknown, free, written, dual)) for unknown in dual.scalars.values()]
+    for_slacks = list(_matchings(likely, uses))
+    if slacks and dual.program.families[0].equality:  # an error may have either sign
+        for_slacks += _matchings(likely, [use._replace(sign=-1) for use in uses])
+    if len(own) < len(slacks):
+        for_slacks.append({})
+    for_scalars = [list(_scalar(scalar, free, written, dual)) for scalar in dual.scalars]
     for parts in product(*for_scalars, for_slacks):
         choice = {typed: use for part in parts for typed, use in part.items()}
         if len(choice) == sum(map(len, parts)):
             yield choice
 
 
-def _scalar(unknown: Unknown, free: list[Typed], written: Written, dual: Dual) -> Iterator[Choice]:
+def _scalar(scalar: Scalar, free: list[Typed], written: Written, dual: Dual) -> Iterator[Choice]:
     """A free offset may have either sign, and the letter of a radius may be R or R²."""
-    scalar = next(scalar for scalar, each in dual.scalars.items() if each is unknown)
-    own = (unknown.letter.removesuffix("²"), False)
-    others = {(each.name.removesuffix("²"), False) for each in dual.scalars}
-    for typed in [own] if own in free else [typed for typed in free if not typed[1] and typed not in others]:
-        if scalar.is_radius:
-            kinds = (Stands.RADIUS, Stands.UNKNOWN) if typed != own else (Stands.UNKNOWN,)
-            kinds = (Stands.RADIUS,) if typed == own and unknown.letter != own[0] else kinds
-            yield from ({typed: Use(stands, unknown.letter)} for stands in kinds)
-        else:
-            is_free = scalar in dual.program.offsets and not unknown.cost and not unknown.multiplier
-            is_added = _is_added(typed, written) if is_free else None
-            is_opposite = is_added is not None and is_added == dual.program.offsets[scalar].is_negative
-            signs = (1, -1) if is_opposite else (1,)
-            yield from ({typed: Use(Stands.UNKNOWN, unknown.letter, sign)} for sign in signs)
+    own = (scalar.name.removesuffix("²"), False)
+    taken = {(each.name.removesuffix("²"), False) for each in dual.scalars}
+    letters = [own] if own in free else [typed for typed in free if not typed[1] and typed not in taken]
+    is_free_offset = scalar in dual.program.offsets and not dual.scalars[scalar].cost and not scalar.nonnegative
+    for typed in letters:
+        is_own_square = typed == own and scalar.name.endswith("²")
+        if is_own_square or (scalar.is_radius and typed != own):
+            yield {typed: Use(Stands.RADIUS, scalar.name)}
+        if not is_own_square:
+            yield {typed: Use(Stands.UNKNOWN, scalar.name)}
+        if is_free_offset and _is_added(typed, written) == dual.program.offsets[scalar].is_negative:
+            yield {typed: Use(Stands.UNKNOWN, scalar.name, sign=-1)}
     if own not in free:
         yield {}
 

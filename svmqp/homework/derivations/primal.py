@@ -3,22 +3,23 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice, permutations, product
+from typing import NamedTuple
 
 from flint import fmpq
 
 from svmqp.core.given import ZERO, Given
 from svmqp.core.program import Family, Hard, Program, Scalar, Squared, Task
 from svmqp.homework.derivations.faults import TOO_MANY_LETTERS, Fault, Findings, distinct, doubtful, off_by
-from svmqp.homework.derivations.sample import SmallSample
+from svmqp.homework.derivations.sample import SmallSample, random_samples
 from svmqp.text.messages import say
 
 MAX_MATCHINGS = 2000
 
 
-def judge(typed: Program, program: Program, samples: Sequence[SmallSample]) -> Findings:
+def judge(typed: Program, program: Program) -> Findings:
     if faults := list(_outline_faults(typed, program)):
         return Findings(faults)
-    found = []
+    found, samples = [], list(random_samples(program, typed))
     for renamed, scalars, families in islice(_matchings(typed, program), MAX_MATCHINGS):
         faults = []
         for sample in samples:
@@ -75,34 +76,42 @@ def _matchings(
             yield renamed, list(zip(scalars, sign, strict=True)), families
 
 
+class _Constraints(NamedTuple):
+    """A family's numbers at each point."""
+
+    sign: list[fmpq]
+    bound: list[fmpq]
+    coefficients: list[list[fmpq]]  # for each scalar
+    price: list[fmpq]
+
+
 class _Numeric:
-    """A program's numbers on a sample, with each constraint scaled so that w·xᵢ has the factor 1, or else −1."""
+    """A program's numbers on a sample, scaled so that ½‖w‖² has the factor 1, and w·xᵢ the factor 1 or −1."""
 
     def __init__(
         self, program: Program, families: Sequence[Family], scalars: Sequence[tuple[Scalar, int]], sample: SmallSample
     ) -> None:
-        self.families, self.scalars = families, scalars
-        value = sample.value
-        self.norm = value(program.norm)
-        self.rows: list[Mapping[str, list[fmpq]]] = []
-        for family in families:
-            signs = [value(family.sign, i) for i in sample.points]
-            units = signs if family.equality else [abs(sign) for sign in signs]
-            power = 2 if isinstance(family.penalty, Squared) else 1
-
-            def scaled(given: Given, units: list[fmpq] = units) -> list[fmpq]:
-                return [value(given, i) / unit for i, unit in enumerate(units)]
-
-            self.rows.append(
-                {
-                    "sign": scaled(family.sign),
-                    "bound": scaled(family.bound),
-                    "scalars": [x for t, sign in scalars for x in scaled(sign * family.coefficients.get(t, ZERO))],
-                    "price": [value(family.price, i) * unit**power / self.norm for i, unit in enumerate(units)],
-                }
-            )
+        self.families, self.scalars, self.sample = families, scalars, sample
+        self.norm, value = sample.value(program.norm), sample.value
+        self.rows = [self._constraints(family) for family in families]
         costs = [(program.costs[scalar], sign) for scalar, sign in scalars]
         self.costs = [(sign * value(cost.linear) / self.norm, value(cost.squared) / self.norm) for cost, sign in costs]
+
+    def _constraints(self, family: Family) -> _Constraints:
+        value = self.sample.value
+        signs = [value(family.sign, i) for i in self.sample.points]
+        units = signs if family.equality else [abs(sign) for sign in signs]
+        power = 2 if isinstance(family.penalty, Squared) else 1
+
+        def scaled(given: Given) -> list[fmpq]:
+            return [value(given, i) / unit for i, unit in enumerate(units)]
+
+        return _Constraints(
+            sign=scaled(family.sign),
+            bound=scaled(family.bound),
+            coefficients=[scaled(sign * family.coefficients.get(scalar, ZERO)) for scalar, sign in self.scalars],
+            price=[value(family.price, i) * unit**power / self.norm for i, unit in enumerate(units)],
+        )
 
     @staticmethod
     def plain(program: Program, sample: SmallSample) -> "_Numeric":
@@ -115,9 +124,9 @@ def _constraint_faults(typed: _Numeric, usual: _Numeric) -> Iterator[Fault]:
             yield Fault(
                 "wrong-constraint", say("A point's constraint is an equality for an inequality, or the reverse.")
             )
-        elif own["sign"] != row["sign"]:
+        elif own.sign != row.sign:
             yield Fault("flipped-sign", say("A point's constraint is the wrong way round."))
-        elif own["bound"] != row["bound"] or own["scalars"] != row["scalars"]:
+        elif own.bound != row.bound or own.coefficients != row.coefficients:
             yield Fault("wrong-constraint", say("There is a mistake in a point's constraint."))
         if isinstance(family.penalty, Hard) != isinstance(other.penalty, Hard):
             if isinstance(family.penalty, Hard):
@@ -126,7 +135,7 @@ def _constraint_faults(typed: _Numeric, usual: _Numeric) -> Iterator[Fault]:
                 yield Fault("extra-term", say("This model has no slack."))
         elif type(family.penalty) is not type(other.penalty):
             yield Fault("wrong-term", say("The slack is squared where it should not be, or the reverse."))
-        elif own["price"] != row["price"]:
+        elif own.price != row.price:
             message = say("The price of slack, against the factor of ‖w‖², is not this model's.")
             yield Fault("wrong-factor", message)
 

@@ -5,6 +5,7 @@ keep their multipliers' signs, as if there were any number of them. So no accide
 """
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -17,9 +18,10 @@ from flint import fmpq
 from svmqp.core.program import Family
 from svmqp.derivation.symbolic.rules import Unknown
 from svmqp.homework.derivations.linear import Assigned, Either, Restriction, Sign, counterexample
-from svmqp.homework.derivations.naming import Stands
+from svmqp.homework.derivations.naming import Naming, Stands
 from svmqp.homework.derivations.ring import Equations, Poly, Ring, ratio
-from svmqp.models.typed.algebra import Expanded, Sort, Summand, collected
+from svmqp.homework.derivations.written import Written, key_of
+from svmqp.models.typed.algebra import Atom, Expanded, Sort, Summand, collected
 from svmqp.models.typed.claims import Claim, Sense
 from svmqp.reading.limits import excerpt
 
@@ -233,6 +235,9 @@ def unmatched(requirements: Sequence[Requirement], others: Sequence[Requirement]
 class TwoSides(ABC):
     """The student's requirements and the model's."""
 
+    written: Written
+    ring: Ring
+
     @property
     @abstractmethod
     def typed(self) -> list[Requirement]:
@@ -260,6 +265,35 @@ class TwoSides(ABC):
             return False
         claimed = [each for each in self.typed if each.claim]
         return next(chain(unproved(self.derived, self.typed), unproved(claimed, self.derived)), None) is None
+
+    @property
+    def untested(self) -> str:
+        """The text of a condition that may follow at the sample's values and fail at others, or "" if there is none."""
+        own = [each for each in unmatched(self.typed, self.derived) if each.cases or each.sense != "="]
+        uneven = (claim for claim in self.written.claims if _is_uneven(claim, self.ring.naming))
+        return excerpt(claim.source) if own and (claim := next(uneven, None)) else ""
+
+
+def _is_uneven(claim: Claim, naming: Naming) -> bool:
+    """Whether it adds up parameters, or has a case about them.
+
+    αᵢ ≤ 2C follows from αᵢ ≤ C if it does for a huge C and a tiny one. So does αᵢ ≤ C² + 1/10, but not for C = 1/2.
+    """
+
+    def is_parameter(atom: Atom) -> bool:
+        if atom.sort == Sort.LETTER:
+            return naming.is_parameter(key_of(atom))
+        return atom.sort in (Sort.COUNT, Sort.RECIPROCAL)
+
+    def others(formula: Expanded) -> Counter[tuple[tuple[Atom, int], ...]]:
+        """What is left of each term without its parameters, and how many terms have that."""
+        return Counter(tuple(part for part in term.powers if not is_parameter(part[0])) for term, _ in formula.terms)
+
+    formulas = [each.value for each in (claim, *claim.cases)]
+    if not any(part for formula in formulas for part in others(formula)):  # as 0 < ν ≤ 1 is
+        return False
+    has_sum = any(f.has(Sort.RECIPROCAL) or max(others(f).values(), default=0) > 1 for f in formulas)
+    return has_sum or any(not any(others(case.value)) for case in claim.cases)
 
 
 def premises_at(point: int, requirements: Sequence[Requirement]) -> list[Either]:

@@ -4,7 +4,8 @@ The variables are the unknowns and the multipliers. Each w·xᵢ is a variable o
 KKT conditions are linear, or products of linear factors.
 """
 
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import product
 from typing import TypeAlias
@@ -25,7 +26,7 @@ Units: TypeAlias = Mapping[str, Sequence[fmpq]]  # the student's multiplier is t
 
 
 class NotPolynomial(Exception):
-    """A formula divides by a variable, takes its absolute value, or has a letter with no value here."""
+    """A formula divides by a variable, takes an absolute value, or has a letter with no value here."""
 
 
 class Ring:
@@ -58,6 +59,14 @@ class Ring:
     def at(self, polynomial: Poly, values: Mapping[int, fmpq]) -> fmpq:
         return polynomial(*(values.get(k, fmpq(0)) for k in range(len(self.slots))))
 
+    def summed(self, terms: Iterable[Poly]) -> Poly:
+        """Σᵢ of a term for each point, with its copies."""
+        return sum((copies * term for copies, term in zip(self.sample.copies, terms, strict=True)), self.zero)
+
+    def copies(self, i: int) -> int:
+        """How often a variable in this place is there."""
+        return self.sample.copies[i] if i >= 0 else 1
+
     def used(self, polynomial: Poly) -> list[Slot]:
         return [slot for slot, degree in zip(self.slots, polynomial.degrees(), strict=True) if degree > 0]
 
@@ -76,7 +85,7 @@ class Ring:
 
     def excess(self, unknown: Unknown, i: int) -> Poly:
         """pull − cost, of a scalar or of point i's slack."""
-        pull = sum((self.pull(unknown, j) for j in (self.points if i < 0 else [i])), self.zero)
+        pull = self.pull(unknown, i) if i >= 0 else self.summed(self.pull(unknown, j) for j in self.points)
         return pull - self.sample.value(unknown.cost, i)
 
     def mu(self, unknown: Unknown, i: int) -> Poly:
@@ -98,7 +107,7 @@ class Ring:
         """Its coordinates, as stationarity gives them."""
         vector, X = self.dual.vector, self.sample.X
         pulls = [self.sample.value(vector.slope) * self.pull(vector, i) for i in self.points]
-        return [sum((pull * x[k] for pull, x in zip(pulls, X, strict=True)), self.zero) for k in self.coordinates]
+        return [self.summed(pull * x[k] for pull, x in zip(pulls, X, strict=True)) for k in self.coordinates]
 
     def score(self, w: Sequence[Poly], i: int) -> Poly:
         return sum((entry * x for entry, x in zip(w, self.sample.X[i], strict=True)), self.zero)
@@ -122,15 +131,19 @@ class Ring:
         unknowns = [(unknown, -1, t) for unknown, t in zip(self.dual.scalars.values(), self._scalars(), strict=True)]
         slacks = [each for each in self.dual.unknowns if each.extent == Extent.SLACK]
         unknowns += [(slack, i, self.unknown(slack, i)) for slack in slacks for i in self.points]
-        return sum((value(each.square, i) * u**2 + value(each.cost, i) * u for each, i, u in unknowns), total)
+        for unknown, i, u in unknowns:
+            total += self.copies(i) * (value(unknown.square, i) * u**2 + value(unknown.cost, i) * u)
+        return total
 
     def dual_objective(self) -> Poly:
         value, (vector, *others) = self.sample.value, self.dual.squared
-        gains = (value(f.bound, i) * self.alpha(f, i) for f in self.program.families for i in self.points)
-        total = sum(gains, -value(vector.square) * sum(entry**2 for entry in self.w))
+        total = -value(vector.square) * sum(entry**2 for entry in self.w)
+        for family in self.program.families:
+            total += self.summed(value(family.bound, i) * self.alpha(family, i) for i in self.points)
         for unknown in others:
             for i in self.places(unknown):
-                total -= value(unknown.remainder, i) * (self.excess(unknown, i) + self.mu(unknown, i)) ** 2
+                square = (self.excess(unknown, i) + self.mu(unknown, i)) ** 2
+                total -= self.copies(i) * value(unknown.remainder, i) * square
         return total
 
     # The student's formulas.
@@ -143,9 +156,9 @@ class Ring:
         total = self.zero
         for term, factor in formula.terms:
             names = [str(place + 1) for place in range(term.sums)]
-            places = product(self.points, repeat=term.sums)
-            products = (self._product(term, {**outer, **dict(zip(names, at, strict=True))}, k) for at in places)
-            total += fmpq(factor.numerator, factor.denominator) * sum(products)
+            for at in product(self.points, repeat=term.sums):
+                value = self._product(term, {**outer, **dict(zip(names, at, strict=True))}, k)
+                total += fmpq(factor.numerator, factor.denominator) * math.prod(map(self.copies, at)) * value
         return total
 
     def _product(self, term: Summand, at: Mapping[str, int], k: int) -> Poly | fmpq:
@@ -166,7 +179,7 @@ class Ring:
             case Sort.LETTER:
                 return self._letter(atom, i)
             case Sort.COUNT:
-                return fmpq(len(self.points))
+                return fmpq(sum(self.sample.copies))
             case Sort.IS_POSITIVE | Sort.IS_NEGATIVE:
                 return fmpq(int((self.sample.signs[i] > 0) == (atom.sort == Sort.IS_POSITIVE)))
             case Sort.SAME:
@@ -209,9 +222,9 @@ class Ring:
         return self.alpha(family, i) * (self.units[family.multiplier][i] if self.units else 1)
 
     def _sign(self, inside: Poly) -> int:
-        """It is known for a number, and on a face for a multiple of one multiplier, as βᵢ is."""
-        is_multiplier = self.face and len(inside) == 1 and all(s[0] == Stands.MULTIPLIER for s in self.used(inside))
-        if not inside.is_constant() and not is_multiplier:
+        """It is known on a face for a multiple of one multiplier, as βᵢ is. That of C − 5 depends on the sample."""
+        kinds = [kind for kind, _, _ in self.used(inside)]
+        if not inside.is_zero() and not (self.face and len(inside) == 1 and kinds == [Stands.MULTIPLIER]):
             raise NotPolynomial
         return 1 if inside.is_zero() or inside.leading_coefficient() > 0 else -1
 

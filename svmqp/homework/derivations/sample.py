@@ -1,28 +1,41 @@
-"""Small rational data on which two formulas are compared. Formulas that differ do so on almost any data."""
+"""Small rational data on which two formulas are compared.
+
+Two formulas that differ agree only where a polynomial is 0. Each number is drawn from 2⁶⁴ values, so that is as good as
+impossible (the Schwartz–Zippel lemma). The answer itself seeds the draw: its verdict repeats, and it cannot be fitted
+to the data, since any change to it changes them.
+"""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from functools import cache
 from random import Random
 
+import numpy as np
 from flint import fmpq
 
-from svmqp.core.given import Given, Letter, Meaning
+from svmqp.core.given import Given, Letter, Meaning, from_y
 from svmqp.core.program import Hard, Program, Task
 from svmqp.errors import InputError
+from svmqp.models.typed.algebra import MAX_SUMS
 from svmqp.text.messages import say
 
-_LARGE = fmpq(10**15)
-_ATTEMPTS = 60  # to find values of the parameters for which the model is convex
+_CHOICES = 2**64
+_HUGE = 10**15  # times the largest number in the answer
+_ATTEMPTS = 200  # to find values of the parameters for which the model is convex
+_MOST_INDICES = MAX_SUMS + 1  # in a term. With fewer coordinates, or points in a class, a determinant would be 0
 
 
 @dataclass(frozen=True)
 class SmallSample:
-    """`signs` are the labels, and in a tube the side that each point is on. `draw` gives any letter its values."""
+    """`signs` are the labels, and in a tube the side that each point is on. `draw` gives any letter its values.
+
+    Point i is there `copies[i]` times, so that n can be a random number too.
+    """
 
     X: Sequence[Sequence[fmpq]]
     signs: Sequence[int]
     y: Sequence[fmpq]
+    copies: Sequence[int]
     draw: Callable[[str, int | None], fmpq]
     known: dict[tuple[Given, int], fmpq] = field(default_factory=dict, init=False)
 
@@ -38,18 +51,15 @@ class SmallSample:
         return replace(self, X=[[fmpq(0)] * len(x) for x in self.X])
 
     def letter(self, letter: Letter, i: int) -> fmpq:
-        match letter.meaning:
-            case Meaning.LABEL | Meaning.TARGET:
-                return self.y[i]
-            case Meaning.IS_POSITIVE | Meaning.IS_NEGATIVE:
-                return fmpq(int((self.signs[i] > 0) == (letter.meaning == Meaning.IS_POSITIVE)))
-            case Meaning.COUNT:
-                return fmpq(len(self.X))
-            case Meaning.POSITIVE_COUNT | Meaning.NEGATIVE_COUNT:
-                return fmpq(self.signs.count(1 if letter.meaning == Meaning.POSITIVE_COUNT else -1))
-            case Meaning.SELF_KERNEL:
-                return self.kernel(i, i)
-        return self.draw(letter.name, i if letter.is_per_point else None)
+        if letter.is_parameter:
+            return self.draw(letter.name, i if letter.is_per_point else None)
+        if letter.meaning == Meaning.SELF_KERNEL:
+            return self.kernel(i, i)
+        if letter.meaning == Meaning.TARGET:
+            return self.y[i]
+        labels, copies = (np.array(list(map(fmpq, each))) for each in (self.signs, self.copies))
+        value = from_y(letter, labels, copies.dot)
+        return fmpq(value[i] if isinstance(value, np.ndarray) else value)
 
     def value(self, given: Given, i: int = 0) -> fmpq:
         """A formula in the model's letters, at point i."""
@@ -68,31 +78,46 @@ class SmallSample:
             return False
 
 
-def random_samples(program: Program) -> list[SmallSample]:
-    """One with huge parameters and one with tiny ones, since a bound that one hides, the other shows."""
-    found: list[SmallSample] = []
-    for size, signs in ((_LARGE, (1, -1, 1, -1, 1)), (1 / _LARGE, (1, -1, -1, 1))):
-        attempts = (_random(program, signs, size, attempt) for attempt in range(_ATTEMPTS))
-        found += islice((sample for sample in attempts if sample.suits(program)), 1)
-    if not found:
-        raise InputError(say("No positive values of the parameters were found for which this model is convex."))
-    return found
+def random_samples(program: Program, answer: object, largest: int = 1) -> Iterator[SmallSample]:
+    """A bound that one size of a parameter hides, another shows. So the parameters are all huge, then all tiny, then
+    each is huge beside tiny others. Last comes a sample with a huge n. `largest` is the answer's largest number.
+    """
+    random, huge = Random(repr(answer)), fmpq(_HUGE * largest)
+    names = [letter.name for letter in program.parameters]
+    five, four, many = (1, -1, 1, -1, 1), (1, -1, -1, 1), (1, -1) * _MOST_INDICES
+    plans = [(five, dict.fromkeys(names, huge)), (four, dict.fromkeys(names, 1 / huge))]
+    if len(names) > 1:
+        plans += [(four, dict.fromkeys(names, 1 / huge) | {name: huge}) for name in names]
+    for signs, sizes in plans:
+        yield _convex(program, _points(program, signs, [1] * len(signs), 2, random), sizes, huge, random)
+    copies = [largest * random.randrange(_HUGE, _HUGE + _CHOICES) for _ in many]
+    yield _convex(program, _points(program, many, copies, _MOST_INDICES, random), {}, huge, random)
 
 
-def _random(program: Program, signs: Sequence[int], size: fmpq, attempt: int) -> SmallSample:
-    """After the first attempt, each letter has a size of its own."""
-    drawn: dict[tuple[str, int | None], fmpq] = {}
+def _near_one(random: Random) -> fmpq:
+    """From 1/2 to 3/2."""
+    return fmpq(random.randrange(_CHOICES), _CHOICES) + fmpq(1, 2)
 
-    def draw(name: str, i: int | None) -> fmpq:
-        if (name, i) not in drawn:
-            scale = Random(f"{name} {attempt}").choice([size, fmpq(1), 1 / size]) if attempt else size
-            drawn[name, i] = scale * fmpq(Random(f"{name} {i} {len(signs)}").randrange(10**5, 10**7), 10**6 + 3)
-        return drawn[name, i]
 
-    random = Random(len(signs))
-    X = [[fmpq(random.randrange(-(10**4), 10**4)) for _ in range(2)] for _ in signs]
-    y = [fmpq(sign * (random.randrange(2, 10**4) if program.task == Task.REGRESS else 1)) for sign in signs]
-    return SmallSample(X, signs, y, draw)
+def _points(program: Program, signs: Sequence[int], copies: Sequence[int], d: int, random: Random) -> SmallSample:
+    X = [[_near_one(random) - 1 for _ in range(d)] for _ in signs]
+    y = [sign * _near_one(random) if program.task == Task.REGRESS else fmpq(sign) for sign in signs]
+    return SmallSample(X, signs, y, copies, _random_draw({}, random))
+
+
+def _convex(
+    program: Program, points: SmallSample, sizes: Mapping[str, fmpq], huge: fmpq, random: Random
+) -> SmallSample:
+    """With parameters of these sizes; or if the model is not convex with those, of any sizes with which it is."""
+    for _ in range(_ATTEMPTS):
+        if (sample := replace(points, draw=_random_draw(sizes, random))).suits(program):
+            return sample
+        sizes = {letter.name: random.choice([huge, fmpq(1), 1 / huge]) for letter in program.parameters}
+    raise InputError(say("No positive values of the parameters were found for which this model is convex."))
+
+
+def _random_draw(sizes: Mapping[str, fmpq], random: Random) -> Callable[[str, int | None], fmpq]:
+    return cache(lambda name, i: sizes.get(name, 1) * _near_one(random))
 
 
 def simple_samples(program: Program) -> Iterator[SmallSample]:
@@ -103,7 +128,7 @@ def simple_samples(program: Program) -> Iterator[SmallSample]:
         y = [fmpq(sign * (i + 1 if program.task == Task.REGRESS else 1)) for i, sign in enumerate(signs)]
         for first in (fmpq(2), fmpq(1, 2), fmpq(3, 4), fmpq(1, 10), fmpq(10)):
             values = {name: first / (k + 1) for k, name in enumerate(names)}
-            sample = SmallSample([[fmpq(x)] for x in (2, -1, 3, 1)[:n]], signs, y, _simple_draw(values, first))
+            sample = SmallSample([[fmpq(x)] for x in (2, -1, 3, 1)[:n]], signs, y, [1] * n, _simple_draw(values, first))
             if sample.suits(program):
                 yield sample
 

@@ -69,6 +69,13 @@ class Written:
     def size(self) -> int:
         return sum(5 ** (term.sums + bool(each.free)) for each in self.formulas for term, _ in each.terms)
 
+    @property
+    def largest(self) -> int:
+        """The largest numerator or denominator in it."""
+        inner = [atom.argument for formula in self.formulas for atom in formula.atoms()]
+        factors = [factor for formula in (*self.formulas, *inner) for _, factor in formula.terms]
+        return max((max(abs(factor.numerator), factor.denominator) for factor in factors), default=1)
+
     def has(self, *sorts: Sort) -> bool:
         return any(formula.has(*sorts) for formula in self.formulas)
 

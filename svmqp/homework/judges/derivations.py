@@ -1,7 +1,6 @@
 """The parts of a derivation in symbols: the primal, its Lagrangian, its dual and its KKT conditions."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
 from functools import cached_property
 
 from svmqp import reading
@@ -13,7 +12,6 @@ from svmqp.derivation.symbolic.optimality import conditions
 from svmqp.errors import InputError
 from svmqp.homework.derivations import dual, kkt, lagrangian, primal, written
 from svmqp.homework.derivations.faults import Fault, Findings
-from svmqp.homework.derivations.sample import SmallSample, random_samples
 from svmqp.homework.judges.base import About, CannotJudge, Judge
 from svmqp.homework.mistakes import Mistake
 from svmqp.homework.rounding import Rounding
@@ -32,10 +30,6 @@ def _program(setting: Setting) -> Program:
     return setting.conventions.stated(setting.program)
 
 
-def _samples(setting: Setting) -> list[SmallSample]:
-    return random_samples(setting.once(_program))
-
-
 class _OfModel(Judge):
     about = About.MODEL
 
@@ -47,12 +41,12 @@ class _OfModel(Judge):
         return None if self.setting.program else say("It needs a model.")
 
     @abstractmethod
-    def compare(self, program: Program, samples: Sequence[SmallSample]) -> Findings:
+    def compare(self, program: Program) -> Findings:
         """What is wrong with the answer, as a part of this program's derivation."""
 
     @cached_property
     def findings(self) -> Findings:
-        return self.compare(self.program, self.setting.once(_samples))
+        return self.compare(self.program)
 
     def is_right(self, rounding: Rounding) -> bool:
         self.echo = self.findings.echo or self.echo
@@ -83,8 +77,8 @@ class TypedPrimal(_OfModel):
         except IllPosed as failure:
             self.echo, self.fault = reading.written(reading.optimisation(text)), Fault("ill-posed", failure.message)
 
-    def compare(self, program: Program, samples: Sequence[SmallSample]) -> Findings:
-        return primal.judge(self.typed, program, samples) if self.typed else Findings([self.fault])
+    def compare(self, program: Program) -> Findings:
+        return primal.judge(self.typed, program) if self.typed else Findings([self.fault])
 
 
 class _Derived(_OfModel):
@@ -97,7 +91,7 @@ class _Derived(_OfModel):
         if not isinstance(earlier, TypedPrimal) or earlier.typed is None:
             return set()
         try:
-            return set() if self.compare(earlier.typed, random_samples(earlier.typed)).faults else {"primal"}
+            return set() if self.compare(earlier.typed).faults else {"primal"}
         except InputError:
             return set()
 
@@ -118,8 +112,8 @@ class TypedLagrangian(_Derived):
         self.readings = written.read_lagrangian(text, self.program)
         self.echo = self.readings[0].echo
 
-    def compare(self, program: Program, samples: Sequence[SmallSample]) -> Findings:
-        return lagrangian.judge(self.readings, program, samples)
+    def compare(self, program: Program) -> Findings:
+        return lagrangian.judge(self.readings, program)
 
 
 class TypedDual(_Derived):
@@ -134,8 +128,8 @@ class TypedDual(_Derived):
         self.readings = written.read_dual(text, self.program)
         self.echo = self.readings[0].echo
 
-    def compare(self, program: Program, samples: Sequence[SmallSample]) -> Findings:
-        return dual.judge(self.readings, program, samples)
+    def compare(self, program: Program) -> Findings:
+        return dual.judge(self.readings, program)
 
 
 class TypedConditions(_Derived):
@@ -149,5 +143,5 @@ class TypedConditions(_Derived):
         self.readings = written.read_conditions(text, self.program)
         self.echo = self.readings[0].echo
 
-    def compare(self, program: Program, samples: Sequence[SmallSample]) -> Findings:
-        return kkt.judge(self.readings, program, samples)
+    def compare(self, program: Program) -> Findings:
+        return kkt.judge(self.readings, program)

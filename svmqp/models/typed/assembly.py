@@ -13,7 +13,7 @@ from svmqp.models.typed import refusals
 from svmqp.models.typed.algebra import Sort
 from svmqp.models.typed.claims import Claim
 from svmqp.models.typed.hinges import Charge
-from svmqp.models.typed.roles import NORM, SCORE, Cast, NotGiven, Power, Unknowns
+from svmqp.models.typed.roles import NORM, SCORE, NotGiven, Power, Roles, Unknowns
 from svmqp.reading import Unreadable
 from svmqp.reading.limits import excerpt
 from svmqp.text.formula import Symbol
@@ -35,9 +35,10 @@ class _Objective:
         return self.factors.get((name, power), ZERO)
 
 
-def assemble(charges: list[Charge], claims: list[Claim], cast: Cast, vector: str) -> Program:
-    objective = _objective(charges, cast)
-    by_class = [_families(claims, objective, cast, label) for label in ((1, -1) if cast.label else (0,))]
+def assemble(charges: list[Charge], claims: list[Claim], roles: Roles, vector: str) -> Program:
+    objective = _objective(charges, roles)
+    labels = (1, -1) if roles.label else (0,)
+    by_class = [_families(claims, objective, roles, label) for label in labels]
     if not by_class[0] and not by_class[-1]:
         raise refusals.IllPosed(say("No constraint or loss has w·xᵢ in it, so the points play no part."))
     if len(by_class[0]) != len(by_class[-1]):
@@ -54,11 +55,11 @@ def assemble(charges: list[Charge], claims: list[Claim], cast: Cast, vector: str
     return _lettered(Program(tuple(families), costs, norm, vector, shares_slack=families != stated))
 
 
-def _objective(charges: list[Charge], cast: Cast) -> _Objective:
+def _objective(charges: list[Charge], roles: Roles) -> _Objective:
     objective = _Objective()
     for charge in charges:
         try:
-            factors = cast.split(charge.value)
+            factors = roles.split(charge.value)
         except NotGiven:
             raise refusals.outside_objective(charge.source) from None
         for unknowns, given in factors.items():
@@ -74,15 +75,16 @@ def _objective(charges: list[Charge], cast: Cast) -> _Objective:
     return objective
 
 
-def _families(claims: list[Claim], objective: _Objective, cast: Cast, label: int) -> list[Family]:
+def _families(claims: list[Claim], objective: _Objective, roles: Roles, label: int) -> list[Family]:
     """The constraints of a point with this label, or of any point if it is 0."""
     rows, nonnegative = [], set()
     for claim in (claim for claim in claims if claim.label in (0, label)):
         try:
-            factors = {u: for_class for u, g in cast.split(claim.value).items() if (for_class := _at(g, label))}
+            factors = {u: for_class for u, g in roles.split(claim.value).items() if (for_class := _at(g, label))}
         except NotGiven:
             raise refusals.outside_constraint(claim.source) from None
         if set(factors) <= {()} and not claim.value.has(Sort.W, Sort.X):  # C > 0 is about the parameters
+            _require_independent(claim, factors.get((), ZERO))
             continue
         if claim.sense == ">":
             message = say("“{term}” is strict, so no minimum would be reached. Use ≥ or ≤.", term=excerpt(claim.source))
@@ -100,8 +102,15 @@ def _families(claims: list[Claim], objective: _Objective, cast: Cast, label: int
                 raise refusals.not_convex(claim.source)
             case _:
                 raise refusals.outside_constraint(claim.source)
-    families = [_family(claim, factors, objective, cast, nonnegative, label) for claim, factors in rows]
+    families = [_family(claim, factors, objective, roles, nonnegative, label) for claim, factors in rows]
     return [family for k, family in enumerate(families) if family not in families[:k]]
+
+
+def _require_independent(claim: Claim, given: Given) -> None:
+    """A program cannot remember that C = 1/n."""
+    if claim.sense == "=" and len(given.letters) > 1 and any(letter.is_parameter for letter in given.letters):
+        message = say("“{term}” defines a parameter. Put its value in its place.", term=excerpt(claim.source))
+        raise Unreadable(message)
 
 
 def _at(given: Given, label: int) -> Given:
@@ -113,12 +122,12 @@ def _is_positive(given: Given) -> bool:
 
 
 def _family(
-    claim: Claim, factors: dict[Unknowns, Given], objective: _Objective, cast: Cast, nonnegative: set[str], label: int
+    claim: Claim, factors: dict[Unknowns, Given], objective: _Objective, roles: Roles, nonnegative: set[str], label: int
 ) -> Family:
     """sign·w·xᵢ + Σ aₖtₖ + ξᵢ ≥ bound"""
     if any(len(unknowns) > 1 for unknowns in factors):
         raise refusals.not_convex(claim.source)
-    slacks = [unknowns[0] for unknowns in factors if unknowns and unknowns[0][0] in cast.slacks]
+    slacks = [unknowns[0] for unknowns in factors if unknowns and unknowns[0][0] in roles.slacks]
     if len(slacks) > 1 or any(power != 1 for _, power in slacks):
         raise refusals.outside_constraint(claim.source)
     equality, slack = claim.sense == "=", slacks[0][0] if slacks else ""

@@ -108,7 +108,8 @@ def _link(left: Node, right: Node, sign: str, node: Node, words: Vocabulary) -> 
         left, right = right, left
     left, right = with_whole_sums(left), with_whole_sums(right)
     if sign == "=":
-        left, right = _cross_multiplied(*_cross_multiplied(left, right))
+        left, right = _cross_multiplied(left, right)
+        right, left = _cross_multiplied(right, left)
     senses: dict[str, Sense] = {"=": "=", "≠": "≠", "≥": "≥", "≤": "≥", ">": ">", "<": ">"}
     if sign not in senses:
         raise not_understood(node)
@@ -124,10 +125,10 @@ def _link(left: Node, right: Node, sign: str, node: Node, words: Vocabulary) -> 
 
 
 def _cross_multiplied(left: Node, right: Node) -> tuple[Node, Node]:
-    """c = Σαᵢxᵢ / Σαᵢ is Σαᵢxᵢ = c Σαᵢ. The sides trade places."""
+    """c = Σαᵢxᵢ / Σαᵢ is c Σαᵢ = Σαᵢxᵢ."""
     if isinstance(right, Division) and isinstance(right.bottom, Summation):
-        return right.top, Multiplication((right.bottom, left), source=right.source)
-    return right, left
+        return Multiplication((right.bottom, left), source=right.source), right.top
+    return left, right
 
 
 def number(node: Node, words: Vocabulary) -> Expanded:

@@ -1,6 +1,6 @@
 """Losses as slack. Σ max(0, tᵢ) is Σ ξᵢ with ξᵢ ≥ tᵢ and ξᵢ ≥ 0, and |u| ≤ v is u ≤ v and −u ≤ v."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 
 from svmqp.models.typed import refusals
@@ -37,11 +37,17 @@ def with_slack(charges: list[Charge], claims: list[Claim]) -> tuple[list[Charge]
                     raise refusals.outside_objective(charge.source)
                 power = powers.pop(loss) * (2 if loss.sort == Sort.SQUARE else 1)
                 powers[Atom(Sort.LETTER, slacks[loss], ("1",))] = power
-                label = (Atom(Sort.IS_POSITIVE, "", ("1",)) in powers) - (Atom(Sort.IS_NEGATIVE, "", ("1",)) in powers)
-                added += [replace(c, label=label) for c in _defining(loss, slacks[loss], power, charge.source)]
+                added += [replace(c, label=_label(term)) for c in _defining(loss, slacks[loss], power, charge.source)]
             terms.append((Summand(term.sums, tuple(sorted(powers.items()))), factor))
         plain.append(Charge(collected(terms), charge.source))
-    return plain, [part for claim in [*claims, *added] for part in _linear(claim)]
+    priced = {atom.name for charge in plain for atom in charge.value.atoms() if atom.indices}
+    return plain, [part for claim in [*claims, *added] for part in _linear(claim, priced)]
+
+
+def _label(term: Summand) -> int:
+    """The class that its sum runs over, or 0 for all the points."""
+    labels = {Sort.IS_POSITIVE: 1, Sort.IS_NEGATIVE: -1}
+    return sum(labels.get(atom.sort, 0) for atom in term.atoms)
 
 
 def _without_idle_bars(value: Expanded, claims: list[Claim]) -> Expanded:
@@ -63,7 +69,7 @@ def _defining(loss: Atom, name: str, power: int, source: str) -> Iterator[Claim]
         yield Claim(slack, "≥", source)
 
 
-def _linear(claim: Claim) -> list[Claim]:
+def _linear(claim: Claim, priced: Collection[str]) -> list[Claim]:
     """v − |u| ≥ 0 and v − max(0, u) ≥ 0, each as two claims."""
     losses = [(term, factor) for term, factor in claim.value.terms if {a.sort for a in term.atoms} & set(_LOSSES)]
     if not losses:
@@ -73,11 +79,13 @@ def _linear(claim: Claim) -> list[Claim]:
     if len(losses) > 1 or len(term.powers) > 1 or power != 1 or loss.sort == Sort.SQUARE:
         raise refusals.outside_constraint(claim.source)
     rest = claim.value - Expanded(((term, factor),))
-    if claim.sense == "=" and len(rest.terms) == 1:  # ξᵢ = max(0, …), which its price makes of ξᵢ ≥ max(0, …)
-        rest, factor = (rest, factor) if factor < 0 else (-rest, -factor)
+    is_slack = len(rest.terms) == 1 and any(atom.indices and atom.name in priced for atom in rest.atoms())
+    if claim.sense == "=" and is_slack:  # ξᵢ = max(0, …), which its price makes of ξᵢ ≥ max(0, …)
+        if factor > 0:
+            rest, factor = -rest, -factor
         claim = replace(claim, sense="≥")
     if factor > 0 or claim.sense == "=":
         raise refusals.not_convex(claim.source)
     inside = Expanded.of(factor) * loss.argument
     other = rest - inside if loss.sort == Sort.ABSOLUTE else rest
-    return [part for value in (rest + inside, other) for part in _linear(replace(claim, value=value))]
+    return [part for value in (rest + inside, other) for part in _linear(replace(claim, value=value), priced)]

@@ -186,7 +186,8 @@ class _Reader:
                 )
             value *= of_sort(Sort.IS_POSITIVE if label > 0 else Sort.IS_NEGATIVE, index or (*indices, ROW)[0])
         for index in indices:
-            value = value if index in coordinates else value.summed(index)
+            if index not in coordinates:
+                value = value.summed(index)
         if node.indices and ROW in value.free:  # Σᵢ αᵢy: an index was forgotten
             raise ShapeError
         return Shaped(value)
@@ -243,7 +244,10 @@ def with_whole_sums(node: Node) -> Node:
     terms: list[Node] = []
     for term in node.terms:
         extended = _extended(terms[-1], term) if terms and indices_outside_sums(term) else None
-        terms[len(terms) - bool(extended) :] = [extended or term]
+        if extended:
+            terms[-1] = extended
+        else:
+            terms.append(term)
     return replace(node, terms=tuple(terms))
 
 

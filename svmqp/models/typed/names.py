@@ -10,7 +10,8 @@ ONES = Shaped(Expanded.of(1), rows=True)
 
 def named(name: Name, words: Vocabulary) -> Shaped:
     text, indices = words.spelling(name), indices_of(name)
-    if text == words.vector and len(indices) <= words.has_coordinates:  # wⱼ is a coordinate, in a sum over them all
+    is_coordinate = words.has_coordinates and len(indices) == 1  # wⱼ, in a sum over them all
+    if text == words.vector and (is_coordinate or not indices):
         return Shaped(of_sort(Sort.W))
     if text in words.data:
         return _point(name, words)

@@ -11,7 +11,7 @@ from svmqp.models.typed.assembly import assemble
 from svmqp.models.typed.claims import Claim, claims, number, with_vector
 from svmqp.models.typed.hinges import Charge, with_slack
 from svmqp.models.typed.meaning import with_whole_sums
-from svmqp.models.typed.roles import cast
+from svmqp.models.typed.roles import roles_of
 from svmqp.models.typed.vocabulary import (
     COUNTS,
     KERNELS,
@@ -40,10 +40,15 @@ def read(text: str) -> Program:
         raise reading.Unreadable(say("The objective needs a multiple of ‖w‖², or the squared radius of a ball."))
     vector, charges, constraints = with_vector(candidates, partial(_formulas, tree))
     charges, constraints = with_slack(charges, constraints)
-    bare = [name.letter for name in names_in([tree.objective]) if name == Name(name.letter) and name.letter in COUNTS]
-    count = next(letter for letter in [*count_letters(nodes)[:1], *bare, "n"] if letter in bare or letter == "n")
     listed = [spelling(name) for name in tree.unknowns]
-    return assemble(charges, constraints, cast(charges, constraints, listed, count), vector)
+    return assemble(charges, constraints, roles_of(charges, constraints, listed, _count(tree)), vector)
+
+
+def _count(tree: Optimisation) -> str:
+    """The objective's letter for the number of points. The one that sums run up to comes first."""
+    used = [name.letter for name in names_in([tree.objective]) if name == Name(name.letter) and name.letter in COUNTS]
+    end = count_letters([tree.objective, *tree.constraints])[0]
+    return end if end in (*used, "n") else (*used, "n")[0]
 
 
 def _formulas(tree: Optimisation, vector: str) -> tuple[str, list[Charge], list[Claim]]:

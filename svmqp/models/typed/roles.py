@@ -12,12 +12,11 @@ from svmqp.core.given import IS_NEGATIVE, IS_POSITIVE, LABEL, SELF_KERNEL, TARGE
 from svmqp.models.typed.algebra import Atom, Expanded, Sort, Summand, collected
 from svmqp.models.typed.claims import Claim
 from svmqp.models.typed.hinges import Charge
-from svmqp.models.typed.vocabulary import COUNTS
+from svmqp.models.typed.vocabulary import class_size
 
 _USUAL_SLACKS = "ξζeεηsuv"
 _USUAL_OFFSETS = ("b", "b₀", "w₀", "θ₀", "β₀", "ω₀")
 _USUAL_TARGETS = "ytdzY"
-_CLASS_SIZES = {"₊": Meaning.POSITIVE_COUNT, "₋": Meaning.NEGATIVE_COUNT}
 
 Power: TypeAlias = tuple[str, int]
 Unknowns: TypeAlias = tuple[Power, ...]  # the unknown factors of a term
@@ -30,8 +29,8 @@ class NotGiven(Exception):
 
 
 @dataclass(frozen=True)
-class Cast:
-    """The letter of each part in the play. There is a `label` or a `target` or neither."""
+class Roles:
+    """The letters that have each role. There is a `label` or a `target` or neither."""
 
     slacks: Collection[str]
     scalars: Collection[str]
@@ -65,8 +64,8 @@ class Cast:
                 known = {self.label: LABEL, self.target: TARGET}
                 return known.get(atom.name) or Given.of(Letter(Meaning.PER_POINT, atom.name))
             case Sort.LETTER:
-                is_size = atom.name[0] in COUNTS and atom.name[1:] in _CLASS_SIZES and self.label
-                return Given.of(Letter(_CLASS_SIZES[atom.name[1:]] if is_size else Meaning.PARAMETER, atom.name))
+                size = class_size(atom.name) if self.label else None
+                return Given.of(size or Letter(Meaning.PARAMETER, atom.name))
             case Sort.COUNT:
                 return Given.of(Letter(Meaning.COUNT, self.count))
             case Sort.IS_POSITIVE:
@@ -80,7 +79,7 @@ class Cast:
         raise NotGiven
 
 
-def cast(charges: list[Charge], claims: list[Claim], listed: Collection[str], count: str) -> Cast:
+def roles_of(charges: list[Charge], claims: list[Claim], listed: Collection[str], count: str) -> Roles:
     rows = [claim.value for claim in claims if claim.value.has(Sort.SCORE)]
     objective = [charge.value for charge in charges]
     in_rows = _letters(rows, indexed=True)
@@ -101,7 +100,7 @@ def cast(charges: list[Charge], claims: list[Claim], listed: Collection[str], co
             names = {atom.name for atom in term.atoms}
             if not names & (slacks | scalars) and Atom(Sort.NORM) not in term.atoms:
                 scalars |= names & numbers
-    return Cast(slacks, scalars, label, target, count)
+    return Roles(slacks, scalars, label, target, count)
 
 
 def _letters(values: Iterable[Expanded], indexed: bool) -> set[str]:

@@ -42,10 +42,6 @@ class Primal:
         return symbol(self.program.vector)
 
     @property
-    def radius(self) -> Scalar | None:
-        return next((scalar for scalar in self.program.scalars if scalar.is_radius), None)
-
-    @property
     def inner_offsets(self) -> dict[Scalar, Given]:
         """The scalars that are written beside w·φ(x), as b is. Without labels or targets, ρ is a threshold."""
         offsets, costs = self.program.offsets, self.program.costs
@@ -70,7 +66,7 @@ class Primal:
 
     def objective(self) -> Formula:
         program = self.program
-        in_radius = program.costs[self.radius].linear if self.radius else ZERO
+        in_radius = program.costs[program.radius].linear if program.radius else ZERO
         terms = [times(program.norm / 2 - in_radius, norm(self.w) ** 2)]
         for scalar, cost in program.costs.items():
             terms += [times(cost.squared, symbol(scalar.name) ** 2), times(cost.linear, symbol(scalar.name))]
@@ -83,7 +79,7 @@ class Primal:
         room = plus(*(times(given, symbol(scalar.name)) for scalar, given in others.items()), *slack)
         f = Symbol("f")(symbol("x", "i")) if short else self.decision()
         at_most, at_least = ("=", "=") if family.equality else ("≤", "≥")
-        if self.radius:
+        if self.program.radius:
             return StatedConstraint(norm(self.point() - self.w) ** 2, "≤", room)
         width = family.sign * TARGET - family.bound
         if family.sign in (ONE, -ONE) and family.bound.has(Meaning.TARGET) and not width.has(Meaning.TARGET):

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from svmqp.core.given import Letter, Meaning
 from svmqp.models.typed.algebra import Expanded, letter
 from svmqp.reading import Unreadable
 from svmqp.reading.limits import excerpt
@@ -103,6 +104,12 @@ def count_letters(nodes: Sequence[Node]) -> list[str]:
     sums = [part for node in nodes for part in walk(node) if isinstance(part, Summation)]
     ends = [spelling(each.end) for each in sums if isinstance(each.end, Name)]
     return list(dict.fromkeys([*(end for end in ends if len(end) == 1 and end not in "dDp"), *sorted(COUNTS)]))
+
+
+def class_size(name: str) -> Letter | None:
+    """n₊ or n₋, whichever letter n has."""
+    meaning = {"₊": Meaning.POSITIVE_COUNT, "₋": Meaning.NEGATIVE_COUNT}.get(name[1:])
+    return Letter(meaning, name) if meaning and name[0] in COUNTS else None
 
 
 def data_letters(nodes: Sequence[Node]) -> frozenset[str]:

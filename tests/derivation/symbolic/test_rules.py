@@ -2,10 +2,10 @@ from fractions import Fraction as F
 
 import numpy as np
 import pytest
+from derived_dual import dual_at
 
 import svmqp
 from svmqp.core.rational import fraction, rationals
-from svmqp.derivation.symbolic.on_data import dual_at
 from svmqp.derivation.symbolic.rules import derive
 
 X, LABELS = [[3, 3], [4, 3], [1, 1]], [1, 1, -1]

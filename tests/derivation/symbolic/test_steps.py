@@ -2,12 +2,12 @@
 
 import numpy as np
 import pytest
+from derived_dual import dual_at
 from typed_models import VARIANTS
 
 import svmqp
 from svmqp import Model
 from svmqp.derivation.symbolic.abbreviations import abbreviated
-from svmqp.derivation.symbolic.on_data import dual_at
 from svmqp.homework import Checker
 from svmqp.homework.derivations.naming import namings
 from svmqp.homework.derivations.ring import Ring
@@ -31,7 +31,7 @@ def test_each_line_of_the_substitution_is_the_dual_function(text):
     meanings = abbreviated(model.program)[1]
     assert Checker(model).check({"lagrangian": on_one_line([first, *meanings])}).correct
     stationarity = on_one_line([*steps["derivatives"].facts.values(), *meanings])
-    sample = random_samples(model.program)[-1]
+    sample = next(random_samples(model.program, text))
     for line in lines:
         readings = namings(read_dual(f"max {line} s.t. {stationarity}", model.program), model.program, has_primal=False)
         assert any(TwoDuals(written, Ring(naming, sample)).gap.is_zero() for written, naming in readings), line
