@@ -164,9 +164,12 @@ def _find_stars(tokens: list[Token], text: str) -> None:
         runs = any(each.text in RUNNING for each in tokens[max(0, k - 2) : k] if each.kind == "letter")
         if name in marked and name.endswith("_") and runs:
             if multiplies:
-                message = say(
-                    "The star in “{text}” can be read in two ways. Write ^* for a star, and · for a product.",
-                    text=excerpt(text[tokens[k - 1].start : tokens[k + 1].end]),
-                )
-                raise Ambiguous(message)
+                raise two_ways_for_star(text[tokens[k - 1].start : tokens[k + 1].end])
             tokens[k] = tokens[k]._replace(kind="mark")
+
+
+def two_ways_for_star(text: str) -> Ambiguous:
+    shown = excerpt(text)
+    return Ambiguous(
+        say("The star in “{text}” can be read in two ways. Write ^* for a star, and · for a product.", text=shown)
+    )

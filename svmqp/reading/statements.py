@@ -85,41 +85,44 @@ def _with_and_without_stars(tokens: list[Token]) -> list[list[Token]]:
 
 
 def _line(parser: Parser, tokens: list[Token]) -> list[Node]:
-    """The conditions of one line. In "A ⇒ B, C" both B and C follow from A, unless C has a premise of its own."""
+    """The conditions of one line. Each comma ends one, so in "A ⇒ B, C" only B follows from A."""
     tokens = [token for k, token in enumerate(tokens) if not (token.kind == "," and at(tokens, k + 1).kind == "if")]
     found: list[Node] = []
     plain: list[Node] = []
     for part in filter(None, map(_trimmed, split(tokens, {",", "and"}))):
-        if part[0].kind == "if":
-            raise Unreadable(say("Write a condition with “if” as: α ≤ C if y = 1."))
-        source = parser.text[part[0].start : part[-1].end]
-        if len(halves := split(part, {"if"})) == 2:
-            claim, premise = (parser.part(half).whole() for half in halves)
-            found += _distributed(plain)
-            found.append(Implication(_comparison(premise), _comparison(claim), source=source))
-            plain = []
-        elif len(steps := split(part, {"⇒", "⇔"})) > 1:
-            found += _distributed(plain)
-            claims = [_comparison(parser.part(step).whole()) for step in steps]
-            arrows = [token.kind for token in part if token.kind in ("⇒", "⇔")]
-            for (premise, claim), arrow in zip(pairwise(claims), arrows, strict=False):
-                found.append(Implication(premise, claim, arrow == "⇔", source=source))
-            plain = []
-        elif (either := _either(parser, part, source)) is not None:
-            found += [*_distributed(plain), either]
+        if implications := _implications(parser, part):
+            found += [*_distributed(plain), *implications]
             plain = []
         else:
             plain.append(parser.part(part).whole())
     return found + _distributed(plain)
 
 
-def _either(parser: Parser, tokens: list[Token], source: str) -> Implication | None:
+def _implications(parser: Parser, tokens: list[Token]) -> list[Implication]:
+    """What "B if A", "A ⇒ B ⇒ C" or "A or B" says. A plain condition gives none."""
+    if tokens[0].kind == "if":
+        raise Unreadable(say("Write a condition with “if” as: α ≤ C if y = 1."))
+    source = parser.text[tokens[0].start : tokens[-1].end]
+    if len(halves := split(tokens, {"if"})) == 2:
+        claim, premise = (parser.part(half).whole() for half in halves)
+        return [Implication(_comparison(premise), _comparison(claim), source=source)]
+    if len(steps := split(tokens, {"⇒", "⇔"})) > 1:
+        claims = [_comparison(parser.part(step).whole()) for step in steps]
+        arrows = [token.kind for token in tokens if token.kind in ("⇒", "⇔")]
+        return [
+            Implication(premise, claim, arrow == "⇔", source=source)
+            for (premise, claim), arrow in zip(pairwise(claims), arrows, strict=False)
+        ]
+    return _either(parser, tokens, source)
+
+
+def _either(parser: Parser, tokens: list[Token], source: str) -> list[Implication]:
     """ "A or B" says that B holds if A does not."""
     halves = split([token._replace(kind="or") if token.text in ("or", "或") else token for token in tokens], {"or"})
     if len(halves) != 2 or not all(len(split(half, set(_OPPOSITE))) == 2 for half in halves):
-        return None
+        return []
     first, second = (_comparison(parser.part(half).whole()) for half in halves)
-    return Implication(replace(first, comparators=(_OPPOSITE[first.comparators[0]],)), second, source=source)
+    return [Implication(replace(first, comparators=(_OPPOSITE[first.comparators[0]],)), second, source=source)]
 
 
 def _comparison(node: Node) -> Chain:

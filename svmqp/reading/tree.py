@@ -23,7 +23,8 @@ class Node:
 
     def parts(self) -> list[object]:
         """The fields, without `source`."""
-        return [getattr(self, name) for name in self.__match_args__]
+        names: tuple[str, ...] = self.__match_args__
+        return [getattr(self, name) for name in names]
 
     def __eq__(self, other: object) -> bool:
         return type(other) is type(self) and self.parts() == other.parts()

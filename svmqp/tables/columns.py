@@ -101,16 +101,10 @@ class Columns:
             if not candidates:
                 raise InputError(say("No column is left to be the label. Name it with --label."))
             target = candidates[-1]
-        if target is not None and target in chosen:
-            raise InputError(
-                say("{name} cannot be both the --label and one of the --features.", name=self.title(target))
-            )
-        if target is not None and not has_label:
-            reasons[target], target = say("labels"), None
-        if target is not None and not self._counts[target]:
-            raise InputError(
-                say("The label column, {name}, is empty. Name another with --label.", name=self.title(target))
-            )
+        if target is not None:
+            self._check_label(target, chosen, has_label)
+            if not has_label:
+                reasons[target], target = say("labels"), None
         others = [column for column in others if column != target]
         self._refuse_totals(others)
 
@@ -122,15 +116,23 @@ class Columns:
         self._refuse_categories(chosen, advice)
         if features is None:
             advice += self._advice_on_ids(chosen)
-        left_out = [
-            say("{name} ({reason})", name=words.listed([self.title(c)]), reason=reasons[c])
-            if c in reasons
-            else self.title(c)
-            for c in others
-        ]
-        return Roles(
-            target, chosen, [say("left out {columns}", columns=words.listed(left_out))] if others else [], advice
-        )
+        return Roles(target, chosen, [self._left_out(others, reasons)] if others else [], advice)
+
+    def _check_label(self, column: int, features: list[int], is_needed: bool) -> None:
+        name = self.title(column)
+        if column in features:
+            raise InputError(say("{name} cannot be both the --label and one of the --features.", name=name))
+        if is_needed and not self._counts[column]:
+            raise InputError(say("The label column, {name}, is empty. Name another with --label.", name=name))
+
+    def _left_out(self, columns: list[int], reasons: dict[int, Message]) -> Message:
+        names = []
+        for column in columns:
+            name = self.title(column)
+            if column in reasons:
+                name = say("{name} ({reason})", name=words.listed([name]), reason=reasons[column])
+            names.append(name)
+        return say("left out {columns}", columns=words.listed(names))
 
     def _sample(self, column: int) -> list[str]:
         return list(self._rows.take(self._points[:_SAMPLE_ROWS], [column]).tolist())

@@ -193,6 +193,6 @@ class Grades(Shown):
                 say_count("{n:,} override was applied.", "{n:,} overrides were applied.", len(self.overrides))
             )
         if self.unused:
-            ids = listed([each.student for each in self.unused])
+            ids = listed(list(dict.fromkeys(each.student for each in self.unused)))
             blocks.append(say("Overrides for {ids} were not applied: the table has no such student.", ids=ids))
         return blocks

@@ -54,9 +54,13 @@ def grade(
     roster = Roster(assignment.roster)
     rows_of = _by_student(submissions, roster)
     everyone = Roster([*rows_of, *assignment.roster])
-    decided: dict[str | None, dict[PartKey, Override]] = defaultdict(dict)
+    decided: dict[str, dict[PartKey, Override]] = defaultdict(dict)
+    unused = []
     for each in read_overrides(assignment):
-        decided[everyone.find(each.student)][each.part] = each
+        if (known := everyone.find(each.student)) is None:
+            unused.append(each)
+        else:
+            decided[known][each.part] = each
     if not single:  # an override can stand for work that came on paper
         blank = dict.fromkeys(assignment.parts, "")
         rows_of |= {s: [Submission(0, s, blank, {})] for s in assignment.roster if s in decided and s not in rows_of}
@@ -73,7 +77,7 @@ def grade(
             notes.append(say("possible duplicate: another ID differs only in leading zeros"))
         students.append(_grade_one(assignment, student, counted, decided.get(student, {}), notes, reveal))
     applied = [each for student in rows_of for each in decided.get(student, {}).values()]
-    return Grades(assignment, tuple(students), table, applied, list(decided[None].values()))
+    return Grades(assignment, tuple(students), table, applied, unused)
 
 
 def _has_answers(row: Submission) -> bool:

@@ -8,9 +8,9 @@ from typing import TypeAlias
 import numpy as np
 
 from svmqp.core.rational import apply
-from svmqp.homework.typed.amount import ONE, Amount, Q, Unreadable, simplest
+from svmqp.homework.typed.amount import ONE, Amount, Q, simplest
 from svmqp.homework.typed.polynomial import Poly
-from svmqp.reading import tree
+from svmqp.reading import Unreadable, tree
 from svmqp.reading.limits import excerpt
 from svmqp.text.messages import say
 

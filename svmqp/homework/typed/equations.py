@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from svmqp import reading
 from svmqp.core.rational import rational
-from svmqp.homework.typed.amount import ONE, Amount, Unreadable
+from svmqp.homework.typed.amount import ONE, Amount
 from svmqp.homework.typed.arithmetic import Calculator, Signum, Worth, as_poly
 from svmqp.homework.typed.clauses import EQUALS, Clause, first_reading, tidied
 from svmqp.homework.typed.polynomial import Poly
@@ -16,9 +16,9 @@ from svmqp.homework.typed.sides import Side
 from svmqp.homework.typed.topics import Asked, Bearing, about, bearing, last_step
 from svmqp.homework.typed.values import OFFSET, WEIGHTS, number_in
 from svmqp.homework.typed.vectors import vector_in
-from svmqp.reading import tree
+from svmqp.reading import Unreadable, tree
 from svmqp.reading.limits import excerpt, require_short
-from svmqp.reading.signs import CLOSING, OPENING
+from svmqp.reading.signs import CLOSING, OPENING, two_ways_for_star
 from svmqp.text.messages import say
 
 _MAX_BRANCHES = 8
@@ -31,6 +31,8 @@ _RULE = re.compile(  # +1 if f(x) > 0, and otherwise −1
     r"[,:]?(?: [-+\w]{1,12}){0,4}\.?"
 )
 _SET = re.compile(r"\\?\{ ?(?:x|\([^()]{1,20}\)) ?(?::|\||\\mid\b)(?P<test>[^\n]{1,300}?)\\?\}")  # {x : f(x) = 0}
+_STAR_BEFORE_FACTOR = re.compile(r"(?:alpha|[αaλ])_?\{?[\d₀-₉]{1,6}\}?\*(?:\\?alpha|[αaλ(])")  # α1*α2
+_OTHER_STARS = re.compile(r"\^\{?(?:\*|\\ast|\\star)|hat|\u0302|â")
 _WORKING = frozenset("wWωθbcmαβφΦkK")  # letters of the general formula, which may come before the numbers are put in
 
 
@@ -319,6 +321,8 @@ def in_multipliers(text: str, n: int, starred: bool = False) -> Poly:
         return as_poly(Calculator(multiplier).value(clause.sides[-1].parsed()))
 
     text = _one_formula(text)
+    if starred and (star := _STAR_BEFORE_FACTOR.search(text)) and not _OTHER_STARS.search(text):
+        raise two_ways_for_star(star[0])
     if re.match(r"[^=]{0,40}?(?:min|max)", text, re.IGNORECASE):
         return as_poly(Calculator(multiplier).value(reading.optimisation(text).objective))
     return first_reading(text, interpret, "7a1^2 − 5a1a2 + 9a2")

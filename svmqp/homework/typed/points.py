@@ -9,7 +9,7 @@ from flint import fmpq
 from svmqp.core.problem import Problem
 from svmqp.core.rational import rationals
 from svmqp.homework.typed import words
-from svmqp.homework.typed.amount import Amount, Unreadable, show_all
+from svmqp.homework.typed.amount import Amount, show_all
 from svmqp.homework.typed.arithmetic import Calculator, flat
 from svmqp.homework.typed.clauses import Clause, first_reading, tidied
 from svmqp.homework.typed.equations import with_both_signs
@@ -17,7 +17,7 @@ from svmqp.homework.typed.pasted import Rule, applied, as_text
 from svmqp.homework.typed.prose import CHINESE_NUMBERS, ENGLISH_NUMBERS, Topic, phrase
 from svmqp.homework.typed.sides import UNBRACKETED
 from svmqp.homework.typed.topics import Asked, Bearing, bearings, not_understood
-from svmqp.reading import tree
+from svmqp.reading import Unreadable, tree
 from svmqp.reading.expressions import is_constant
 from svmqp.reading.limits import Ambiguous, excerpt
 from svmqp.text.messages import joined, say

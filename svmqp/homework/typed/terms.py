@@ -1,9 +1,10 @@
 """In a chain of working, the last term is the answer."""
 
-from svmqp.homework.typed.amount import Amount, Unreadable
+from svmqp.homework.typed.amount import Amount
 from svmqp.homework.typed.arithmetic import Calculator, flat
 from svmqp.homework.typed.clauses import EQUALS, Clause
 from svmqp.homework.typed.sides import Side
+from svmqp.reading import Unreadable
 from svmqp.text.messages import say, say_count
 
 

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from svmqp.homework.typed import words
-from svmqp.homework.typed.amount import Amount, Unreadable
+from svmqp.homework.typed.amount import Amount
 from svmqp.homework.typed.arithmetic import Calculator, Worth, flat
 from svmqp.homework.typed.clauses import EQUALS, Clause, first_reading
 from svmqp.homework.typed.pasted import as_text as as_text
@@ -18,7 +18,7 @@ from svmqp.homework.typed.vectors import misnumbered, vector_in
 from svmqp.homework.typed.words import says_no_solution as says_no_solution
 from svmqp.homework.typed.words import signs as signs
 from svmqp.homework.typed.words import yes_or_no as yes_or_no
-from svmqp.reading import tree
+from svmqp.reading import Unreadable, tree
 from svmqp.text.messages import say
 
 WEIGHTS = Asked(Topic.WEIGHTS, tuple("wWωθβ"))

@@ -1,13 +1,13 @@
 """A vector whose entries come in order, or by name: α₁ = α₃ = 1/4."""
 
-from svmqp.homework.typed.amount import Amount, Unreadable
+from svmqp.homework.typed.amount import Amount
 from svmqp.homework.typed.arithmetic import Calculator
 from svmqp.homework.typed.clauses import Clause
 from svmqp.homework.typed.polynomial import NOTHING
 from svmqp.homework.typed.sides import Side, place
 from svmqp.homework.typed.terms import counted, in_order, last_term
 from svmqp.homework.typed.topics import Asked, Bearing, about, bearings, last_step
-from svmqp.reading import tree
+from svmqp.reading import Unreadable, tree
 from svmqp.text.messages import say
 
 

@@ -1,6 +1,7 @@
 """A formula as MathML, which browsers typeset without a script."""
 
 import re
+from functools import lru_cache
 from html import escape
 
 from svmqp.text.formula import Formula, Symbol
@@ -46,6 +47,7 @@ def _box(box: Box) -> str:
     raise TypeError(box)
 
 
+@lru_cache(maxsize=1024)
 def _glyph(glyph: Glyph) -> str:
     text = escape(without_controls(glyph.text))
     match glyph.ink:

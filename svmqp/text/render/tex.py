@@ -3,6 +3,7 @@ r"""A formula as TeX, for both Markdown and LaTeX: \tfrac{13}{2}\alpha_{2}^{2}. 
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 
 from svmqp.text.formula import Formula, Symbol
 from svmqp.text.messages import Typeset
@@ -79,6 +80,7 @@ def _box(box: Box) -> str:
             return f"\\left[\\begin{{array}}{{{'r' * len(rows[0])}}}\n{cells}\n\\end{{array}}\\right]"
 
 
+@lru_cache(maxsize=1024)
 def _glyph(glyph: Glyph) -> str:
     text = "".join(map(_in_maths, glyph.text))
     match glyph.ink:

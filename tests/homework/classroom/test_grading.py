@@ -255,12 +255,13 @@ def test_overrides_survive_regrading(run):
         ("008", "b", "--points", "1/2"),
         ("009", "total", "--points", "2"),
         ("555", "total", "--points", "1"),
+        ("556", "total", "--points", "1"),
     ]:
         assert run("override", "task.toml", *arguments)[0] == 0
     grades = graded(table + "010,,-2\n")
     assert points(grades) == {"007": 3, "008": Fraction(1, 2), "009": 2, "010": 1}
     assert all(words in str(grades["007"]) for words in ("a half each", "retyped it as: 1/2, 1/2", "Use digits."))
-    assert "Overrides for 555 were not applied" in str(grades)
+    assert "Overrides for 555, 556 were not applied" in str(grades)
     assert run("override", "task.toml", "008", "b", "--undo")[0] == 0
     assert graded(table)["008"].points == 0
     for arguments in [("b", "--points", "1.01"), ("c", "--points", "1"), ("b", "--undo"), ("total", "--answer", "1")]:

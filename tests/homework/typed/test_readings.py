@@ -79,6 +79,9 @@ def test_alpha_and_its_star_are_told_apart():
 
 def test_starred_multipliers_come_after_the_others():
     assert terms(equations.in_multipliers(r"α_2^* α_1 + 3 \hat\alpha_1", 2, starred=True)) == "1x1x4 3x3"
+    assert terms(equations.in_multipliers("α1*α2^* - α1α1^*", 2, starred=True)) == "-1x1x3 1x1x4"
+    with pytest.raises(Unreadable, match="two ways"):
+        equations.in_multipliers("2α1*α2* + α1*", 2, starred=True)
 
 
 def test_named_results_are_put_in_the_order_of_their_indices():
