@@ -6,12 +6,13 @@ Only formulas and a template's dollar signs are mathematics. Any other text stay
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, TypeVar
 
 from svmqp.text.formula import Formula
 from svmqp.text.messages import Message, Phrase, say_count
 
 ImageFormat: TypeAlias = Literal["png", "pdf"]
+_Heading = TypeVar("_Heading", bound=Phrase)
 
 
 class Rank(Enum):
@@ -43,7 +44,7 @@ class Grid:
     marked: Collection[int] = ()
 
     @staticmethod
-    def of(columns: Mapping[Phrase, Sequence[Phrase]], left_out: int = 0) -> "Grid":
+    def of(columns: Mapping[_Heading, Sequence[Phrase]], left_out: int = 0) -> "Grid":
         return Grid(list(zip(*columns.values(), strict=True)), list(columns), left_out)
 
     @property
