@@ -17,7 +17,7 @@ def _polynomial(p: fmpq_poly, t: sympy.Symbol) -> sympy.Expr:
     return sympy.Add(*(int(c) * t**k for k, c in enumerate(p.numer().coeffs())))
 
 
-def expression(value: Quotientable, letter: str) -> sympy.Expr:
+def _expression(value: Quotientable, letter: str) -> sympy.Expr:
     if not (q := Quotient.of(value)):
         return sympy.Integer(0)
     constant, factors = Factored.of(q)
@@ -25,8 +25,14 @@ def expression(value: Quotientable, letter: str) -> sympy.Expr:
     return sympy.Mul(sympy.Rational(constant.numerator, constant.denominator), sympy.sqrt(q.root), *powers)
 
 
+def on_stretch(value: Quotientable, letter: str, stretch: Stretch) -> sympy.Expr:
+    """The formula; or a number, if the stretch is one value."""
+    formula = _expression(value, letter)
+    return formula.subs(symbol(letter), number(stretch.low)) if stretch.is_one_value and stretch.low else formula
+
+
 def square_root(square: Quotient, letter: str, stretch: Stretch) -> sympy.Expr:
-    outside, unsigned, inside = (expression(part, letter) for part in SquareRoot.of(square, stretch))
+    outside, unsigned, inside = (on_stretch(part, letter, stretch) for part in SquareRoot.of(square, stretch))
     return outside * sympy.Abs(unsigned) * sympy.sqrt(inside)
 
 
@@ -41,3 +47,7 @@ def interval(stretch: Stretch) -> sympy.Set:
     low = -sympy.oo if stretch.low is None else number(stretch.low)
     high = sympy.oo if stretch.high is None else number(stretch.high)
     return sympy.Interval(low, high, not stretch.has_low, not stretch.has_high)
+
+
+def union(stretches: list[Stretch]) -> sympy.Set:
+    return sympy.Union(*map(interval, stretches))

@@ -103,17 +103,18 @@ class Optimal:
         mine, theirs = ((each.t[k], each.t[k]) if each.loose is None else each.ends for each in (self, other))
         return all(_agree(a, b, spot) for a, b in zip(mine, theirs, strict=True))
 
-    def centred(self, spot: Spot) -> tuple["Optimal", set[Algebraic]]:
+    def centred(self, spot: Spot, forms: Array) -> tuple["Optimal", set[Algebraic]]:
         """With b in the middle of its range, as `solve` gives it; and the cuts at which that range may change.
 
-        Move b by δ. A constraint's surplus m + aδ must stay ≥ 0 if α is below its cap, and ≤ 0 if α is above 0.
+        `forms` is Mz + q. Move b by δ. A constraint's surplus m + aδ must stay ≥ 0 if α is below its cap,
+        and ≤ 0 if α is above 0.
         """
         system, instance = self.system, self.problem.instance
         linear = np.flatnonzero(instance.squared_cost == 0)
         if len(linear) != 1:
             return self, set()
         k, (alpha, xi, t) = int(linear[0]), system.split(self.z.copy())
-        surplus, room, pull = system.split(system.forms(self.z))
+        surplus, room, pull = system.split(forms.copy())
         surplus[system.capped] -= xi
         a, at_cap = instance.coefficients[k][system.family, system.point], np.zeros(len(alpha), bool)
         at_cap[system.capped] = [each.sign(spot) == 0 for each in room]

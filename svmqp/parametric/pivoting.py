@@ -31,15 +31,26 @@ class Tableau:
     solved_for: frozenset[int]  # the pairs in which F is 0, and z is solved for
 
     def pivoted(self, r: int, s: int) -> "Tableau":
-        """Solve row r for the unknown of column s, and put that into the other rows. Every division is exact."""
-        pivot_row, pivot, D = self.T[r], self.T[r][s], self.divisor
-        T = []
+        """Solve row r for the unknown of column s, and put that into the other rows. Every division is exact.
+
+        The pivot is the new divisor. It is scaled to a leading coefficient of 1, so that it often equals the old one,
+        as when the letter is only in C. Then an entry changes only if its row and its column are not 0 at the pivot.
+        """
+        D, leading = self.divisor, self.T[r][s].leading_coefficient()
+        pivot_row = [entry / leading for entry in self.T[r]]
+        pivot, T = pivot_row[s], []
+        used = [(j, b) for j, b in enumerate(pivot_row) if b]
         for i, row in enumerate(self.T):
             if i == r:
-                T.append([-entry for entry in row])
+                new = [-b for b in pivot_row]
+            elif pivot != D:
+                new = [(a * pivot - row[s] * b) // D for a, b in zip(row, pivot_row, strict=True)]
             else:
-                T.append([(a * pivot - row[s] * b) // D for a, b in zip(row, pivot_row, strict=True)])
-            T[i][s] = D if i == r else row[s]
+                new = list(row)
+                for j, b in used if row[s] else ():
+                    new[j] -= row[s] * b // D
+            new[s] = (D if i == r else row[s]) / leading
+            T.append(new)
         return Tableau(T, pivot, self.solved_for ^ {r})
 
     def exchanged(self, r: int, s: int) -> "Tableau":
@@ -50,14 +61,19 @@ class Tableau:
 
 
 @dataclass(frozen=True, eq=False)
-class Pivoted:
-    """A solution z; or if there is none, `weights` for the forms F, whose sum is then negative whatever z is.
+class Solved:
+    """z and its forms F = Mz + q. They solve the system as far as the next of the `cuts`."""
 
-    Either stays true as far as the next of the `cuts`.
-    """
+    z: Array
+    forms: Array
+    cuts: set[Algebraic]
 
-    z: Array | None
-    weights: Array | None
+
+@dataclass(frozen=True, eq=False)
+class Refuted:
+    """`weights` for the forms F, whose sum is negative whatever z is, as far as the next of the `cuts`."""
+
+    weights: Array
     cuts: set[Algebraic]
 
 
@@ -76,7 +92,7 @@ class CrissCross:
         self.denominators = [reduce(least_multiple, (entry.bottom for entry in row)) for row in self.rows]
         self._earlier: dict[tuple[int, ...], list[Tableau]] = defaultdict(list)
 
-    def solve(self, spot: Spot) -> Pivoted:
+    def solve(self, spot: Spot) -> Solved | Refuted:
         """Starting from the last guess that can be solved here."""
         signs = tuple(map(spot.sign_of, self.denominators))
         scales = [p * sign for p, sign in zip(self.denominators, signs, strict=True)]  # positive, and clear fractions
@@ -91,11 +107,12 @@ class CrissCross:
         T, D, pairs = tableau.T, tableau.divisor, range(len(self.rows))
         if impossible is None:
             z = [Quotient(T[i][-1], D) if i in tableau.solved_for else NOUGHT for i in pairs]
-            return Pivoted(self._joined(z), None, real_roots([D, *(row[-1] for row in T)]))
+            F = [NOUGHT if i in tableau.solved_for else Quotient(T[i][-1], D * scales[i]) for i in range(self.size)]
+            return Solved(self._joined(z), np.array(F, object), real_roots([D, *(row[-1] for row in T)]))
         weights = [Quotient(-T[impossible][j] * scales[j], D) if j in tableau.solved_for else NOUGHT for j in pairs]
         if impossible not in tableau.solved_for:
             weights[impossible] = Quotient(scales[impossible])
-        return Pivoted(None, self._joined(weights), real_roots([D, *T[impossible]]))
+        return Refuted(self._joined(weights), real_roots([D, *T[impossible]]))
 
     def _criss_cross(self, tableau: Tableau, spot: Spot) -> tuple[Tableau, int | None]:
         """Taking the first row that is negative, and the first column that could raise it, can never go in circles."""

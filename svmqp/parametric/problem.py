@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from svmqp.core.conventions import Conventions
-from svmqp.core.given import Given, Letter, Meaning
+from svmqp.core.given import Letter, Meaning, from_y
 from svmqp.core.inputs import Numbers, Real, Value, parse_with_roots
 from svmqp.core.instance import Instance
 from svmqp.core.parameters import may_be_zero
@@ -110,6 +110,7 @@ class LetteredProblem:
 
     @cached_property
     def _features(self) -> tuple[Array | None, list[Quotient]]:
+        """The `features`, and what their formulas divide by."""
         kernel = self.shape.kernel
         if not isinstance(kernel, Features):
             return self.X if isinstance(kernel, Linear) else None, []
@@ -167,21 +168,11 @@ class LetteredProblem:
         return Instance.of(self.shape.program, lambda given: given.evaluate(self._value, exact=True), self.weights)
 
     def _value(self, letter: Letter) -> Array:
-        counted = {
-            Meaning.COUNT: self.shape.rows,
-            Meaning.POSITIVE_COUNT: self.shape.y > 0,
-            Meaning.NEGATIVE_COUNT: self.shape.y < 0,
-        }
-        match letter.meaning:
-            case Meaning.PARAMETER | Meaning.PER_POINT:
-                return self.parameters[letter.keyword]
-            case Meaning.TARGET:
-                return self.y
-            case Meaning.SELF_KERNEL:
-                return self.gram.diagonal()
-            case meaning if meaning in counted:
-                return np.array(self.weights[counted[meaning]].sum(), object)
-        return np.asarray(self.shape.value(Given.of(letter), exact=True))
+        if letter.is_parameter:
+            return self.parameters[letter.keyword]
+        if letter.meaning == Meaning.SELF_KERNEL:
+            return self.gram.diagonal()
+        return np.asarray(from_y(letter, self.y, lambda values: (self.weights * values).sum()), object)
 
     @cached_property
     def domain(self) -> list[Stretch]:

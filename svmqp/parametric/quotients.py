@@ -96,7 +96,7 @@ class Quotient:
         return Quotient(self.top**n * self.root ** (n // 2), self.bottom**n, self.root ** (n % 2))
 
     def __neg__(self) -> "Quotient":
-        return self * -1
+        return Quotient(-self.top, self.bottom, self.root)
 
     def __sub__(self, other: Quotientable) -> "Quotient":
         return self + -other

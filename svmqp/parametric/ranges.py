@@ -98,14 +98,25 @@ def _restrictions(
             case _ if left in _ENDLESS or right in _ENDLESS:
                 is_less = left == _ENDLESS[1] or right == _ENDLESS[0]
                 yield SignCondition(Quotient.of(-1 if is_less else 1), _SIGNS[sign])
-            case _ if left == letter and not letters_in(right):
-                yield SignCondition(value_of(right), _SIGNS[sign])
-            case _ if right == letter and not letters_in(left):
-                yield SignCondition(value_of(left), tuple(-each for each in _SIGNS[sign]))
-            case _, tree.Node() if isinstance(left, tree.Bars):  # |u| < c is c·|c| > u², for a number c
-                u, c = InLetter(letter).value(left.operand), InLetter(letter).value(right)
-                if c.degree > 0:
-                    raise ValueError
-                yield restricted(u * u - c * c * c.sign(Stretch().start), sign)
+            case _ if not letters_in(left):
+                yield _compared(right, tuple(-each for each in _SIGNS[sign]), left, letter, value_of)
             case _:
-                yield restricted(InLetter(letter).value(left) - InLetter(letter).value(right), sign)
+                yield _compared(left, _SIGNS[sign], right, letter, value_of)
+
+
+def _compared(
+    left: tree.Node,
+    signs: tuple[int, ...],
+    right: tree.Node,
+    letter: tree.Name,
+    value_of: Callable[[tree.Node], Algebraic],
+) -> SignCondition:
+    """That left − right has one of these signs."""
+    if any(name.letter != letter.letter for name in letters_in(left) | letters_in(right)):
+        raise ValueError
+    if left == letter and not letters_in(right):
+        return SignCondition(value_of(right), signs)
+    if isinstance(left, tree.Bars) and not letters_in(right):  # |u| − c has the sign of u² − c·|c|
+        u, c = InLetter(letter).value(left.operand), InLetter(letter).value(right)
+        return SignCondition(u * u - c * c * c.sign(Stretch().start), signs)
+    return SignCondition(InLetter(letter).value(left) - InLetter(letter).value(right), signs)

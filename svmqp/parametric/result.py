@@ -12,10 +12,11 @@ from svmqp.errors import InputError
 from svmqp.parametric.line import Algebraic, Spot, Stretch, united
 from svmqp.parametric.optimum import Optimal
 from svmqp.parametric.problem import LetteredProblem
-from svmqp.parametric.quotients import Quotient, Quotientable
+from svmqp.parametric.quotients import Quotientable
 from svmqp.parametric.sweep import Leg
 from svmqp.parametric.system import System
 from svmqp.parametric.wording import facts, heading, multipliers, why_none
+from svmqp.parametric.working import working
 from svmqp.parametric.writing import any_of, condition, unnamed_ends
 from svmqp.text.blocks import Block, displayed
 from svmqp.text.document import Shown
@@ -36,14 +37,7 @@ class ParametricPiece(Shown):
     def _expression(self, value: Quotientable) -> "Expr":
         from svmqp.parametric import in_sympy
 
-        return self._at_its_value(in_sympy.expression(value, self.optimal.problem.name))
-
-    def _at_its_value(self, formula: "Expr") -> "Expr":
-        from svmqp.parametric import in_sympy
-
-        if not self.stretch.is_one_value or self.stretch.low is None:
-            return formula
-        return formula.subs(in_sympy.symbol(self.optimal.problem.name), in_sympy.number(self.stretch.low))
+        return in_sympy.on_stretch(value, self.optimal.problem.name, self.stretch)
 
     def _expressions(self, values: Iterable[Quotientable]) -> tuple["Expr", ...]:
         return tuple(map(self._expression, values))
@@ -88,10 +82,8 @@ class ParametricPiece(Shown):
         """1/‖w‖, for a classifier whose margin is where f = ±1. None also where w = 0."""
         from svmqp.parametric import in_sympy
 
-        square: Quotient | None = self.optimal.squared_margin(self.stretch)
-        if square is None:
-            return None
-        return self._at_its_value(in_sympy.square_root(square, self.optimal.problem.name, self.stretch))
+        square = self.optimal.squared_margin(self.stretch)
+        return None if square is None else in_sympy.square_root(square, self.optimal.problem.name, self.stretch)
 
     def blocks(self) -> list[Block]:
         lines = [*multipliers(self.optimal, self.stretch), *facts(self.optimal, self.stretch)]
@@ -166,17 +158,13 @@ class ParametricSolution(Shown):
     @property
     def solvable(self) -> "Set":
         """The values at which there is a solution."""
-        import sympy
-
         from svmqp.parametric import in_sympy
 
-        return sympy.Union(*map(in_sympy.interval, self.with_solution))
+        return in_sympy.union(self.with_solution)
 
     @cached_property
     def steps(self) -> Steps:
         """The working for each piece, so that it can be checked by pencil."""
-        from svmqp.parametric.working import working
-
         return working(self.problem, self.system, self.legs, self.blocks()[1:])
 
     def blocks(self) -> list[Block]:

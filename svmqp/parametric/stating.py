@@ -8,10 +8,11 @@ from typing import cast
 import numpy as np
 
 from svmqp import options, reading
+from svmqp.core.given import Letter
 from svmqp.core.inputs import Values, as_array, parse_with_roots
 from svmqp.core.problem import LINEAR, Problem
 from svmqp.core.program import Task
-from svmqp.core.rational import Array, entrywise, fraction
+from svmqp.core.rational import Array, entrywise, fraction, rational
 from svmqp.errors import InputError
 from svmqp.kernels import KernelLike, as_kernel
 from svmqp.options import Options
@@ -22,6 +23,7 @@ from svmqp.text.messages import Quoted, in_words, say
 
 _SOME_VALUE = Fraction(137, 101)  # of the letter, where no exercise has a pole
 _SOME_PARAMETER = "1/2"  # which suits C, ν, ε and λ alike
+_OF_KERNEL = {name: key for key, name in OF_KERNEL.items()} | {"sigma": "kernel gamma"}  # σ stands for γ
 
 
 class _Finder:
@@ -73,29 +75,30 @@ class _Finder:
         self.formulas[name] = formulas = entrywise(self._checked, given)
 
         def stand_in(q: Quotient) -> str:
-            return str(fraction(q.at(_SOME_VALUE))) if is_data or q.degree < 1 else _SOME_PARAMETER
+            if (is_data or q.degree < 1) and q.bottom(rational(_SOME_VALUE)):
+                return str(fraction(q.at(_SOME_VALUE)))
+            return _SOME_PARAMETER
 
         return entrywise(stand_in, formulas).tolist()  # type: ignore[no-any-return]
 
     def parameters(self, given: Options) -> dict[str, object]:
         """The options with numbers for letters."""
-        program = options.model(given).program
-        own = {letter.keyword: letter for letter in program.parameters}
-        keywords = {letter.name: keyword for keyword, letter in own.items()}
-        in_set = options.assignments(given.get("set"), "--set")
-        plain = {**given, "set": {keywords.get(name, name): value for name, value in in_set.items()}}
-        for place in (plain, plain["set"]):
-            assert isinstance(place, dict)
-            for name, value in place.items():
-                is_kernels = name in OF_KERNEL.values() and (name not in own or given.get("kernel") is not None)
-                if name in own and own[name].is_per_point and isinstance(value, str):
-                    value = [x for row in reading.points(f"({value.strip('()[]')})", name, letters=True) for x in row]
-                if value is not None and (name in own or name in (*OF_KERNEL.values(), "sigma")):
-                    is_kernels = (is_kernels and place is plain) or name not in own
-                    place[name] = self.numbers(f"kernel {name}" if is_kernels else name, value)
-        if "kernel sigma" in self.formulas:
-            self.formulas["kernel gamma"] = self.formulas.pop("kernel sigma")  # which no such kernel can take
+        letters = options.model(given).program.parameters
+        own, keywords = {x.keyword: x for x in letters}, {x.name: x.keyword for x in letters}
+        in_set = {keywords.get(name, name): x for name, x in options.assignments(given.get("set"), "--set").items()}
+        plain = dict(given)
+        for name, value in given.items():
+            if name in _OF_KERNEL and (name not in own or given.get("kernel") is not None) and value is not None:
+                plain[name] = self.numbers(_OF_KERNEL[name], value)
+            elif name in own:
+                plain[name] = self._parameter(own[name], value)
+        plain["set"] = {name: self._parameter(own[name], x) if name in own else x for name, x in in_set.items()}
         return plain
+
+    def _parameter(self, letter: Letter, value: Values | None) -> Values | None:
+        if letter.is_per_point and isinstance(value, str):
+            value = [x for row in reading.points(f"({value.strip('()[]')})", letter.keyword, letters=True) for x in row]
+        return None if value is None else self.numbers(letter.keyword, value)
 
     def problem(self, shape: Problem) -> Problem | LetteredProblem:
         if self.reader is None:

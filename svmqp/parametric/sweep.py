@@ -11,7 +11,7 @@ from flint import fmpq_poly
 from svmqp.core.rational import Array, entrywise
 from svmqp.parametric.line import Spot, Stretch
 from svmqp.parametric.optimum import Optimal
-from svmqp.parametric.pivoting import CrissCross
+from svmqp.parametric.pivoting import CrissCross, Solved
 from svmqp.parametric.problem import LetteredProblem
 from svmqp.parametric.quotients import Quotient, inner, least_multiple
 from svmqp.parametric.system import System
@@ -51,12 +51,11 @@ def _shortest_legs(problem: LetteredProblem, system: System) -> Iterator[Leg]:
         spot: Spot | None = stretch.start
         while spot is not None and spot in stretch:
             found = method.solve(spot)
-            cuts = found.cuts | {end for end in [stretch.high] if end is not None}
-            if found.z is not None:
-                optimal, more_cuts = Optimal(problem, system, found.z).centred(spot)
+            cuts = found.cuts if stretch.high is None else found.cuts | {stretch.high}
+            if isinstance(found, Solved):
+                optimal, more_cuts = Optimal(problem, system, found.z).centred(spot, found.forms)
                 leg = Leg(spot.stretch(cuts | more_cuts), optimal, None)
             else:
-                assert found.weights is not None
                 leg = Leg(spot.stretch(cuts), None, _without_common_factor(found.weights, spot))
             yield leg
             spot = leg.stretch.following

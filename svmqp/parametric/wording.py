@@ -23,7 +23,8 @@ def description(problem: LetteredProblem) -> Message:
     if isinstance(kernel, Polynomial) and problem.formulas.keys() & OF_KERNEL:
         gamma, coef0 = problem.of_kernel
         inner = Symbol("x") @ "z" if gamma == 1 else write(gamma) * (Symbol("x") @ "z")
-        kernel = say("polynomial kernel {formula}", formula=(inner + write(coef0)) ** kernel.degree)
+        base = inner + write(coef0) if coef0 else brackets(inner)
+        kernel = say("polynomial kernel {formula}", formula=base**kernel.degree)
     return joined([shape.program.title, *settings, kernel], ", ")
 
 

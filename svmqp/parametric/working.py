@@ -52,9 +52,9 @@ def statement(problem: LetteredProblem) -> list[Block]:
 
 
 def _problem(problem: LetteredProblem) -> Iterator[Block]:
-    write, shape = Writer(problem.name, Stretch()), problem.shape
+    write = Writer(problem.name, Stretch())
     yield from statement(problem)
-    if shape.n <= MAX_GRAM_ROWS:
+    if problem.shape.n <= MAX_GRAM_ROWS:
         yield say("The Gram matrix, with $Kᵢⱼ = k(xᵢ, xⱼ)$, is")
         yield equation("K", matrix([list(map(write, row)) for row in problem.gram]))
     yield say(
@@ -64,13 +64,16 @@ def _problem(problem: LetteredProblem) -> Iterator[Block]:
 
 
 class _Sheet:
+    """The working for one stretch. c counts the constraints, and k the scalars."""
+
     def __init__(self, problem: LetteredProblem, system: System, stretch: Stretch) -> None:
         self.problem, self.system, self.stretch, self.write = problem, system, stretch, Writer(problem.name, stretch)
         program = problem.shape.program
         places = list(zip(system.family, system.point, strict=True))
         self.points = [Symbol(point(i)) for _, i in places]
         self.alpha = [_indexed(program.families[f].multiplier, i) for f, i in places]
-        self.scalars = [Symbol("R²") - Symbol("‖c‖²") if t.is_radius else Symbol(t.name) for t in program.scalars]
+        squared_norm = Symbol(f"‖{program.vector}‖²")
+        self.scalars = [Symbol(t.name) - squared_norm if t.is_radius else Symbol(t.name) for t in program.scalars]
         self.price = problem.instance.price[system.family, system.point]
 
     def _is_0(self, q: Quotient) -> bool:
@@ -86,8 +89,8 @@ class _Sheet:
         at_cap = [c for c, left in zip(system.capped, room, strict=True) if self._is_0(left)]
         at_0 = [c for c, each in enumerate(alpha) if self._is_0(each) and not system.is_free[c]]
         free = [c for c in range(len(alpha)) if c not in (*at_cap, *at_0)]
-        first_scalar = len(optimal.z) - len(t)
-        moving = [k for k in range(len(t)) if system.is_free[first_scalar + k] or self._is_0(pull[k])]
+        nonnegative = self.problem.instance.nonnegative
+        moving = [k for k in range(len(t)) if not nonnegative[k] or self._is_0(pull[k])]
         guess = [equation(self.alpha[c], write(alpha[c])) for c in sorted([*at_0, *at_cap])]
         guess += [equation(self.scalars[k], 0) for k in range(len(t)) if k not in moving]
         if guess:
@@ -96,7 +99,27 @@ class _Sheet:
         else:
             yield say("Guess that no multiplier is at a bound.")
 
-        places = [*free, *(first_scalar + k for k in moving)]
+        yield from self._equations(optimal, at_cap, free, moving)
+
+        needs = list(self._inequalities(optimal, at_cap, free))
+        needs += [relation(self.scalars[k], "=", write(t[k]), "≥", 0) for k in moving if nonnegative[k]]
+        needs += [
+            relation(Symbol("∂L/∂") * self.scalars[k], "=", write(pull[k]), "≥", 0)
+            for k in range(len(t))
+            if k not in moving
+        ]
+        if needs:
+            yield say(
+                "The guess is right where the inequalities hold too. In them, $mᵢ$ is by how much a constraint is met "
+                "without its slack."
+            )
+            yield displayed(*needs)
+        yield say("All the KKT conditions hold for {values}.", values=condition(self.problem.name, self.stretch))
+
+    def _equations(self, optimal: Optimal, at_cap: list[int], free: list[int], moving: list[int]) -> Iterator[Block]:
+        """F = 0 for each `free` multiplier and each `moving` scalar, and the solution."""
+        system, write = self.system, self.write
+        places = [*free, *(len(optimal.z) - len(optimal.t) + k for k in moving)]
         unknowns = [*(self.alpha[c] for c in free), *(self.scalars[k] for k in moving)]
         labels = [*(self.points[c] for c in free), *(self.scalars[k] for k in moving)]
         known = np.array([each if k in at_cap else NOUGHT for k, each in enumerate(optimal.z)], object)
@@ -111,23 +134,6 @@ class _Sheet:
         if places:
             yield say("These are solved by") if optimal.loose is None else say("They leave a choice. Take")
             yield displayed(*(equation(x, write(optimal.z[k])) for x, k in zip(unknowns, places, strict=True)))
-
-        needs = list(self._inequalities(optimal, at_cap, free))
-        needs += [
-            relation(self.scalars[k], "=", write(t[k]), "≥", 0) for k in moving if not system.is_free[first_scalar + k]
-        ]
-        needs += [
-            relation(Symbol("∂L/∂") * self.scalars[k], "=", write(pull[k]), "≥", 0)
-            for k in range(len(t))
-            if k not in moving
-        ]
-        if needs:
-            yield say(
-                "The guess is right where the inequalities hold too. In them, $mᵢ$ is by how much a constraint is met "
-                "without its slack."
-            )
-            yield displayed(*needs)
-        yield say("All the KKT conditions hold for {values}.", values=condition(self.problem.name, self.stretch))
 
     def _inequalities(self, optimal: Optimal, at_cap: list[int], free: list[int]) -> Iterator[Formula]:
         system, write = self.system, self.write

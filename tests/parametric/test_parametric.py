@@ -91,6 +91,10 @@ def test_other_models():
         ("0 <= h <= 3", Interval.Ropen(0, 1)),
         ("[0, 3]", Interval.Ropen(0, 1)),
         ("h ∈ (0, ∞)", Interval.open(0, 1) | Interval.open(4, oo)),
+        (
+            "1/4 < |h| < 1/2",
+            Interval.open(-Rational(1, 2), -Rational(1, 4)) | Interval.open(Rational(1, 4), Rational(1, 2)),
+        ),
         ("|h| < 1/2", Interval.open(-Rational(1, 2), Rational(1, 2))),
         ("h^2 <= 2 and h < 0 or h = 5", Interval.Ropen(-sqrt(2), 0) | sympy.FiniteSet(5)),
     ],
@@ -155,3 +159,16 @@ def test_the_command(run, tmp_path):
     (path := tmp_path / "three.csv").write_text("a,b,label\n3,3,yes\n4,3,yes\n1,1,no\n")
     assert "For C > 1/4" in run("parametric", path, "-C", "C")[1]
     assert run("parametric", "--points", "(0,h) (1,-1)")[0] == 2
+
+
+def test_a_pole_may_lie_anywhere():
+    assert solve(["1/(101h - 137)", 0], [1, -1]).solvable == sympy.Reals - sympy.FiniteSet(Rational(137, 101))
+
+
+def test_a_range_in_another_letter_is_shown_the_right_one():
+    with pytest.raises(InputError, match="0 ≤ h < 1"):
+        solve(["h", 1], [1, -1], where="t > 0")
+
+
+def test_a_kernel_with_no_constant_is_written_without_one():
+    assert "(gx·z)²" in solve([1, 2], [1, -1], kernel="poly", gamma="g", coef0=0).text()
