@@ -7,16 +7,18 @@ import itertools
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from svmqp import kernels
+from svmqp import kernels, options
 from svmqp.core.inputs import Numbers, Value, Values, read_points, read_vector
 from svmqp.core.problem import Problem
 from svmqp.core.program import Task
 from svmqp.core.rational import Array, fractions
 from svmqp.errors import InputError, NotConvergedError
+from svmqp.models import catalogue
+from svmqp.models.letters import means_hard
 from svmqp.solving.methods import solve
 from svmqp.solving.overlap import NotSeparableError
 from svmqp.solving.progress import Progress
@@ -27,6 +29,8 @@ from svmqp.tables.words import listed
 from svmqp.text.document import MAX_ROWS, Block, Grid, Shown
 from svmqp.text.messages import joined, say
 from svmqp.text.numbers import datum, decimal, number, vector
+
+Setting: TypeAlias = Mapping[str, Value | None]  # a value for each parameter that varies. None is C = ∞
 
 MAX_RUNS = 1000
 _DIGITS = 4
@@ -41,7 +45,7 @@ _ERROR_NAMES = {
 class Trial(NamedTuple):
     """One setting. If it has no `solution`, `failure` says why. An error is a share of the points, or an RMS error."""
 
-    settings: Mapping[str, Value | None]
+    settings: Setting
     solution: Solution | None = None
     training_error: float | None = None
     test_error: float | None = None
@@ -69,9 +73,8 @@ def run(
     if not 1 <= (size := math.prod(map(len, lists.values()))) <= MAX_RUNS:
         raise InputError(say("An experiment has from 1 to {most:,} settings, not {n:,}.", most=MAX_RUNS, n=size))
     # A LIBSVM file leaves out zeros, so another file may have features that the training points never showed.
-    d = max(
-        [problem.d, *(table.X.shape[1] for table in (test, predict) if isinstance(table, Table) and table.is_sparse)]
-    )
+    widths = [table.X.shape[1] for table in (test, predict) if isinstance(table, Table) and table.is_sparse]
+    d = max(widths, default=0)
     if d > problem.d and not isinstance(problem.kernel, kernels.Precomputed):
         problem = problem.replace(X=_widened(problem.points.given, d))
     unseen = None if test is None else _test_set(problem, test)
@@ -85,23 +88,28 @@ def run(
         for k, setting in enumerate(combinations, 1):
             progress.tick(say("Solving {k:,} of {n:,}", k=k, n=size))
             try:
-                trials.append(
-                    _try_out(solve(_changed(problem, setting), method), unseen, new)._replace(settings=setting)
-                )
+                trials.append(_try_out(setting, solve(_changed(problem, setting), method), unseen, new))
             except (NotSeparableError, NotConvergedError) as failure:
                 trials.append(Trial(setting, failure=failure))
     return Experiment(problem, tuple(trials), unseen, new)
 
 
-def _changed(problem: Problem, setting: Mapping[str, Value | None]) -> Problem:
+def _changed(problem: Problem, setting: Setting) -> Problem:
     of_model = {name: value for name, value in setting.items() if name in problem.parameters or name == "C"}
     of_kernel = {name: value for name, value in setting.items() if name not in of_model and value is not None}
-    if not setting:
+    if "C" in of_model and (named := options.name_of(problem.program)):
+        name, offset = named
+        if hard := catalogue.models()[name].hard:  # as with a ball, C = ∞ is another program
+            C = of_model.pop("C")
+            program = hard if means_hard(C) else catalogue.models()[name].program
+            price = {} if means_hard(C) else {"C": C}
+            problem = problem.with_program(program if offset else program.without_offset(), **price)
+    if not (of_model or of_kernel):
         return problem
     return problem.replace(kernel=kernels.with_parameters(problem.kernel, **of_kernel), **of_model)
 
 
-def _try_out(solution: Solution, unseen: _TestSet | None, new: Numbers | None) -> Trial:
+def _try_out(setting: Setting, solution: Solution, unseen: _TestSet | None, new: Numbers | None) -> Trial:
     problem = solution.problem
     task, rows = problem.program.task, problem.rows
     if task == Task.ENCLOSE:  # a point on the boundary has f(x) = 0 only up to rounding, but its slack is 0
@@ -110,8 +118,8 @@ def _try_out(solution: Solution, unseen: _TestSet | None, new: Numbers | None) -
         training_error = _error(task, solution.decision[rows], problem.y[rows])
     test_error = None if unseen is None else _error(task, solution.decision_function(unseen.X), unseen.y)
     if new is None:
-        return Trial({}, solution, training_error, test_error)
-    return Trial({}, solution, training_error, test_error, solution.decision_function(new), solution.predict(new))
+        return Trial(setting, solution, training_error, test_error)
+    return Trial(setting, solution, training_error, test_error, solution.decision_function(new), solution.predict(new))
 
 
 def _error(task: Task, f: Array, y: Array) -> float:
@@ -143,10 +151,8 @@ def _test_set(problem: Problem, test: Table | tuple[Values, Values | None]) -> _
     if problem.program.task == Task.REGRESS:
         return _TestSet(X, read_vector(y, "y", len(X)).floats)
 
-    signs = {
-        meaning_of(str(label)): sign
-        for label, sign in dict(zip(problem.labels.tolist(), problem.y, strict=True)).items()
-    }
+    training = dict(zip(problem.labels.tolist(), problem.y, strict=True))
+    signs = {meaning_of(str(label)): sign for label, sign in training.items()}
     labels = np.ravel(np.asarray(y)).tolist()
     known = {label: signs.get(meaning_of(str(label)), 0) for label in set(labels)}
     if not any(known.values()):

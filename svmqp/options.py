@@ -11,10 +11,12 @@ from typing import TypeAlias
 from svmqp import kernels, reading
 from svmqp.core.inputs import Values, read_points
 from svmqp.core.problem import LINEAR, Problem
-from svmqp.core.program import Task
+from svmqp.core.program import Program, Task
 from svmqp.errors import InputError
 from svmqp.kernels import Kernel
+from svmqp.models import catalogue
 from svmqp.models.classification import LOSSES, Classification
+from svmqp.models.letters import B
 from svmqp.models.model import Model
 from svmqp.models.regression import Regression
 from svmqp.text.messages import Quoted, say
@@ -69,6 +71,18 @@ def model(options: Options) -> Model:
         else:
             name = "hard" if options.get("C") in (None, *INFINITE) else "soft"
     return Model(name, offset=_has_offset(options))
+
+
+def name_of(program: Program) -> tuple[str, bool] | None:
+    """The name and the `offset` with which `Model` gives this program, at some C or with none. None if it is typed."""
+    variants = [(name, each) for name, model in catalogue.models().items() for each in (model.program, model.hard)]
+    for name, each in variants:
+        if each and each == program:
+            return each.name or name, True
+    for name, each in variants:
+        if each and B in each.scalars and each.without_offset() == program:
+            return each.name or name, False
+    return None
 
 
 def task(options: Options) -> Task:

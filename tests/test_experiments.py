@@ -93,3 +93,13 @@ def test_a_setting_without_a_solution_keeps_its_row(run):
 def test_refusals(options, cause):
     with pytest.raises(svmqp.InputError, match=cause):
         experiments.run(svmqp.examples.load("outlier"), **options)
+
+
+@pytest.mark.parametrize("start", ["1", "inf"])
+@pytest.mark.parametrize("model", [{"model": "ball"}, {"epsilon": "3", "no-offset": True}, {"epsilon": "1"}])
+def test_a_list_of_prices_may_hold_infinity(model, start):
+    given = {"points": "(0,0) (1,1) (3,0)", **model}
+    trials = svmqp.experiments.run(svmqp.options.problem(given | {"C": start}), C=["1/2", None]).trials
+    alone = [svmqp.solve(svmqp.options.problem(given | {"C": C})) for C in ("1/2", "inf")]
+    assert [trial.solution.problem.program for trial in trials] == [each.problem.program for each in alone]
+    assert [trial.solution.objective for trial in trials] == [each.objective for each in alone]

@@ -70,3 +70,8 @@ def class_names(problem: Problem) -> list[str]:
 def coordinate_names(d: int) -> list[str]:
     """Coordinates are x⁽¹⁾ and x⁽²⁾, since x₁ and x₂ are points."""
     return ["x"] if d == 1 else [numbers.coordinate(j) for j in range(d)]
+
+
+def feature_name(column: int) -> str:
+    """φ⁽¹⁾(x) for column 0."""
+    return f"{numbers.coordinate(column, 'φ')}(x)"

@@ -10,6 +10,7 @@ from svmqp.core.problem import Problem
 from svmqp.core.program import Task
 from svmqp.core.rational import Array
 from svmqp.drawing.captions import short
+from svmqp.kernels import Precomputed
 from svmqp.text.messages import Message, say
 
 _SAME = 1e-9  # levels that agree to this share are one line
@@ -30,6 +31,11 @@ class Edges(NamedTuple):
         """The size of f at the margins, if there are any."""
         return max(map(abs, self.levels), default=0) or None
 
+    @property
+    def band(self) -> tuple[float, float]:
+        """From the lowest level to the highest, with 0 between them: (−1, 1) for the usual margins."""
+        return min([0, *self.levels]), max([0, *self.levels])
+
 
 def edges_of(problem: Problem, t: Array) -> Edges:
     """The surplus is sign·(f − b) + Σ aₖtₖ − bound, which is 0 at f = b − (Σ aₖtₖ − bound)/sign."""
@@ -47,13 +53,11 @@ def edges_of(problem: Problem, t: Array) -> Edges:
 
     if len(levels) == 2 and abs(sum(levels)) <= allowance:
         half = _letter_for(levels[1], problem, t, allowance)
-        name = (
-            say("tube f(x) ± {half}", half=half) if task == Task.REGRESS else say("margins f(x) = ±{half}", half=half)
-        )
-    elif task == Task.REGRESS:
-        name = say("tube y − f(x) = {levels}", levels=", ".join(map(short, levels)))
+        tube, margins = say("tube f(x) ± {half}", half=half), say("margins f(x) = ±{half}", half=half)
     else:
-        name = say("margins f(x) = {levels}", levels=", ".join(map(short, levels)))
+        listed = ", ".join(map(short, levels))
+        tube, margins = say("tube y − f(x) = {levels}", levels=listed), say("margins f(x) = {levels}", levels=listed)
+    name = tube if task == Task.REGRESS else margins
     return Edges(tight, [level for level in levels if abs(level) > allowance or len(levels) > 1], name)
 
 
@@ -79,3 +83,13 @@ def is_flat(problem: Problem) -> bool:
 def coordinates_shown(problem: Problem) -> int:
     """How many coordinates fit in a picture. A target takes one of the two axes."""
     return 1 if problem.program.task == Task.REGRESS else 2
+
+
+def is_drawable(problem: Problem) -> bool:
+    """Whether each point can be drawn at its coordinates. Those of a Gram matrix have none."""
+    return problem.d <= coordinates_shown(problem) and not isinstance(problem.kernel, Precomputed)
+
+
+def is_on_a_line(problem: Problem) -> bool:
+    """Whether the points have only one way to move. The picture's height then shows f(x)."""
+    return is_drawable(problem) and problem.d < coordinates_shown(problem)

@@ -19,6 +19,11 @@ def sample(f: Evaluator, across: Array, up: Array) -> Array:
     return f(places.reshape(-1, 2)).reshape(len(up), len(across))
 
 
+def sample_along(f: Evaluator, across: Array) -> Array:
+    """The same for an f of one coordinate, on two lines of a grid: F[j, i] = f(across[i])."""
+    return np.tile(f(across[:, None]), (2, 1))
+
+
 class LevelSets:
     """Of the function that has the values F[j, i] at (across[i], up[j]).
 

@@ -61,9 +61,10 @@ def options_of(setup: Setup) -> dict[str, str]:
     """`pos` and `neg` would renumber the points unless the positive ones come first."""
     problem = setup.problem
     is_in_order = problem.program.task == Task.CLASSIFY and (problem.y[:-1] >= problem.y[1:]).all()
-    stated = {
-        box: text for box in (("pos", "neg") if is_in_order else ("points",)) if (text := typed_points(problem, box))
-    }
+    boxes = ("pos", "neg") if is_in_order else ("points",)
+    stated = {box: text for box in boxes if (text := typed_points(problem, box))}
+    if (problem.weights != 1).any():
+        stated["weights"] = ",".join(map(typed, fractions(problem.exact_weights)))
     stated |= setup.choice.stated
     values = {name: typed_list(v) if isinstance(v, Numbers) else typed(v) for name, v in problem.parameters.items()}
     stated |= {name: value for name, value in values.items() if name in options.PARAMETERS}

@@ -1,6 +1,6 @@
 """Which model is on screen, as a choice that can be changed while the points stay."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import cast
@@ -8,26 +8,14 @@ from typing import cast
 from svmqp import options
 from svmqp.core.inputs import Numbers, Real, Values
 from svmqp.core.problem import Problem
-from svmqp.core.program import Program, Task
-from svmqp.explorer.samples import samples_of
+from svmqp.core.program import Task
+from svmqp.explorer.samples import label_of, samples_of
 from svmqp.models import catalogue
 from svmqp.models.letters import B
 from svmqp.models.model import Model
 
 _FIRST_VALUES = {"nu": Fraction(1, 2), "lam": Fraction(1, 10), "epsilon": Fraction(1, 2)}  # any other letter's is 1
 _BY_PRICE = ("hard", "soft")  # C alone tells these apart, as on the command line
-
-
-def _named(program: Program) -> tuple[str, bool] | None:
-    """The name of the model that this program is, and False if its b has been dropped."""
-    variants = [(name, each) for name, model in catalogue.models().items() for each in (model.program, model.hard)]
-    for name, each in variants:
-        if each and each == program:
-            return each.name or name, True
-    for name, each in variants:
-        if each and B in each.scalars and each.without_offset() == program:
-            return each.name or name, False
-    return None
 
 
 @dataclass(frozen=True)
@@ -42,8 +30,10 @@ class ModelChoice:
     def of(problem: Problem, text: str | None) -> "ModelChoice":
         program = problem.program
         values = {name: value for name, value in problem.parameters.items() if isinstance(value, Real)}
-        if (named := _named(program)) is None:
-            return ModelChoice(text or Model.of(program).source, True, values)
+        if (named := options.name_of(program)) is None:
+            if text is None or Model(text).program != program:  # as when its b has been dropped
+                text = Model.of(program).source
+            return ModelChoice(text, True, values)
         choice = ModelChoice(*named, values)
         return replace(choice, values={"C": None, **values}) if choice.can_be_hard else choice
 
@@ -78,7 +68,7 @@ class ModelChoice:
 
     def on(self, problem: Problem) -> Problem:
         """This model on that problem's points. Where their tasks differ, the points stay where they are drawn."""
-        program, samples = Model(self.model).program, samples_of(problem)
+        program = Model(self.model).program
         parameters: dict[str, object] = {}
         for letter in program.parameters:
             if letter.is_per_point:
@@ -86,22 +76,25 @@ class ModelChoice:
                 parameters[letter.keyword] = old if isinstance(old, Numbers) else [1] * problem.n
             else:
                 parameters[letter.keyword] = self.values.get(letter.keyword, _FIRST_VALUES.get(letter.keyword, 1))
-        X, y, more = [s.x for s in samples], [s.y for s in samples], {}
-        if program.task != problem.program.task:
-            if problem.program.task == Task.REGRESS:
-                X = [[*s.x, s.y] for s in samples]
-            y = [1 if 2 * row < problem.n else -1 for row in range(problem.n)]
-            if program.task == Task.REGRESS:
-                X, y = ([x[:-1] for x in X], [x[-1] for x in X]) if len(X[0]) > 1 else (X, problem.y.tolist())
-        elif program.task == Task.CLASSIFY and problem.legend:
-            more["positive"] = problem.classes.tolist()[1]
-        settings = {**self.stated, "set": {name: value for name, value in parameters.items() if value is not None}}
-        labels = None if program.task == Task.ENCLOSE else y
-        return options.on_data(
-            settings | {"C": parameters.get("C")},
-            cast(Values, X),
-            cast(Values, labels),
-            problem.kernel,
-            weights=[s.weight for s in samples],
-            **more,
-        )
+        X, y = _points_for(program.task, problem)
+        more: dict[str, object] = {"weights": [s.weight for s in samples_of(problem)]}
+        if program.task == Task.CLASSIFY and problem.legend:
+            more["positive"] = label_of(problem, positive=True)
+        given = {name: value for name, value in parameters.items() if value is not None}
+        settings = {**self.stated, "set": given, "C": parameters.get("C")}
+        return options.on_data(settings, cast(Values, X), cast(Values, y), problem.kernel, **more)
+
+
+def _points_for(task: Task, problem: Problem) -> tuple[list[Sequence[object]], Sequence[object] | None]:
+    """X and y for a model of this task. The upright axis is a target in a regression, and else a coordinate."""
+    samples = samples_of(problem)
+    if task == problem.program.task:
+        return [s.x for s in samples], None if task == Task.ENCLOSE else [s.y for s in samples]
+    X = [[*s.x, s.y] if problem.program.task == Task.REGRESS else s.x for s in samples]
+    if task == Task.ENCLOSE:
+        return X, None
+    if task == Task.CLASSIFY:  # the first half becomes the class +1
+        return X, [1 if 2 * row < problem.n else -1 for row in range(problem.n)]
+    if problem.d == 1:
+        return X, problem.y.tolist()
+    return [x[:-1] for x in X], [x[-1] for x in X]

@@ -10,11 +10,11 @@ from svmqp.core.problem import Problem
 from svmqp.core.program import Task
 from svmqp.core.rational import Array
 from svmqp.drawing import captions
-from svmqp.drawing.edges import boundary_name, edges_of
+from svmqp.drawing.edges import boundary_name, edges_of, is_on_a_line
 from svmqp.drawing.levels import Evaluator
 from svmqp.explorer import shapes
 from svmqp.explorer.setup import Setup
-from svmqp.explorer.window import is_on_a_line, positions
+from svmqp.explorer.window import positions
 from svmqp.solving.overlap import Overlap
 from svmqp.text.blocks import Block
 from svmqp.text.messages import say, translated

@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeAlias
 
 from svmqp import examples, options
 from svmqp.core.problem import Problem
+from svmqp.drawing.edges import is_drawable
 from svmqp.errors import InputError, SvmqpError
 from svmqp.explorer import settings, words
 from svmqp.explorer.address import options_of, read_address, require_short, typed_points, write_address
@@ -18,7 +19,6 @@ from svmqp.explorer.setup import SIDES, Setup, point_boxes
 from svmqp.explorer.views import view_named
 from svmqp.explorer.views.base import View
 from svmqp.explorer.views.practice import PracticeView
-from svmqp.explorer.window import is_drawable
 from svmqp.text.languages import LANGUAGES, language
 from svmqp.text.messages import say, translated
 from svmqp.text.render import html

@@ -8,11 +8,12 @@ from svmqp import examples, kernels, reading
 from svmqp.core.inputs import Numbers, Real
 from svmqp.core.program import Task
 from svmqp.drawing.captions import class_names
+from svmqp.drawing.edges import is_drawable, is_on_a_line
 from svmqp.errors import SvmqpError
 from svmqp.explorer.address import typed_list, typed_points
 from svmqp.explorer.controls import Control, Note, box, menu, slider
 from svmqp.explorer.setup import DIVISIONS, OWN_KERNEL, SIDES, TYPED_MODEL, Setup, kernel_name, point_boxes
-from svmqp.explorer.window import is_drawable, is_on_a_line, round_up, written
+from svmqp.explorer.window import round_up, written
 from svmqp.models import catalogue
 from svmqp.models.model import Model
 from svmqp.text.messages import joined, say, say_count

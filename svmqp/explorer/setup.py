@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from svmqp import examples, kernels, options, reading
 from svmqp.core.problem import Problem
 from svmqp.core.program import Task
+from svmqp.drawing.edges import is_on_a_line
 from svmqp.errors import InputError
 from svmqp.explorer import samples
 from svmqp.explorer.choice import ModelChoice
-from svmqp.explorer.window import Window, is_on_a_line, round_up
+from svmqp.explorer.window import Window, round_up
 from svmqp.kernels import RBF, Features, Kernel, Laplacian, Linear, Polynomial
 from svmqp.models.model import Model
 from svmqp.text.messages import Quoted, say

@@ -9,9 +9,9 @@ from svmqp import kernels
 from svmqp.core.problem import Problem
 from svmqp.core.program import Task
 from svmqp.core.rational import Array
-from svmqp.drawing.edges import Edges, is_flat
-from svmqp.drawing.levels import Evaluator, LevelSets, sample
-from svmqp.explorer.window import Axis, Window, is_on_a_line, positions
+from svmqp.drawing.edges import Edges, is_flat, is_on_a_line
+from svmqp.drawing.levels import Evaluator, LevelSets, sample, sample_along
+from svmqp.explorer.window import Axis, Window, positions
 from svmqp.solving.overlap import Overlap
 
 _BESIDE = 0.01  # of a cell
@@ -21,6 +21,7 @@ _EACH_WAY_IF_SLOW = 36  # a user's kernel may be a Python call per pair of point
 
 
 def _path(lines: Iterable[Array], end: str = "") -> str:
+    """M0,1 2,3 … for each line. One format for all its vertices is several times quicker than one for each."""
     return "".join("M" + "%.3f,%.3f " * len(line) % tuple(line.ravel().tolist()) + end for line in lines)
 
 
@@ -47,19 +48,18 @@ def of_model(problem: Problem, window: Window, f: Evaluator, edges: Edges) -> di
         F = sample(f, across.floats(u), up.floats(v))
     else:
         v = np.array([0.0, up.cells])
-        F = np.tile(f(across.floats(u)[:, None]), (2, 1))
+        F = sample_along(f, across.floats(u))
     above_graph = up.floats(v)[:, None] - F
-    low, high = min([0, *edges.levels]), max([0, *edges.levels])
 
     if problem.program.task == Task.REGRESS:
         levels = LevelSets(u, v, above_graph, problem.unit)
-        shapes = {"tube": _path(levels.region(low, high), "Z")}
+        shapes = {"tube": _path(levels.region(*edges.band), "Z")}
     else:
         levels = LevelSets(u, v, F, edges.unit)
         shapes = {
             "negative": _path(levels.region(-math.inf, 0), "Z"),
             "positive": _path(levels.region(0, math.inf), "Z"),
-            "between": _path(levels.region(low, high), "Z"),
+            "between": _path(levels.region(*edges.band), "Z"),
         }
     shapes |= {"margin": _path(levels.lines(*edges.levels)), "boundary": _path(levels.lines(0))}
     if is_on_a_line(problem):

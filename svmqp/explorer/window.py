@@ -15,7 +15,7 @@ import numpy as np
 from svmqp.core.problem import Problem
 from svmqp.core.program import Task
 from svmqp.core.rational import Array, fractions, rationals
-from svmqp.drawing.edges import coordinates_shown
+from svmqp.drawing.edges import coordinates_shown, is_drawable, is_on_a_line
 from svmqp.errors import InputError
 from svmqp.kernels import Precomputed
 from svmqp.text.messages import say
@@ -70,11 +70,6 @@ def written(x: Fraction) -> str:
     return min(f"{exact:f}", f"{exact:e}", key=lambda text: len(text) + 4 * ("e" in text)).replace("-", "−")
 
 
-def is_on_a_line(problem: Problem) -> bool:
-    """Whether the points have only one way to move. The picture's height then shows f(x)."""
-    return problem.d == 1 and problem.program.task != Task.REGRESS
-
-
 @lru_cache(maxsize=2)
 def positions(problem: Problem) -> Array:
     """Where each point is drawn, in Fractions: at its two features, at (x, y) for regression, or at (x, 0)."""
@@ -82,10 +77,6 @@ def positions(problem: Problem) -> Array:
     if problem.program.task == Task.REGRESS:
         return np.column_stack([X, y])
     return np.column_stack([X, 0 * y]) if is_on_a_line(problem) else X
-
-
-def is_drawable(problem: Problem) -> bool:
-    return problem.d <= coordinates_shown(problem)
 
 
 def require_drawable(problem: Problem) -> Problem:
@@ -115,9 +106,8 @@ class Window(NamedTuple):
         columns = positions(problem).T[:2]
         spreads = [column.max() - column.min() for column in columns]
         whole = [all(x.denominator == 1 for x in column) for column in columns]
-        if problem.d == coordinates_shown(problem) == 2 and (
-            max(spreads) <= _MOST_STRETCH * min(spreads) or not min(spreads)
-        ):
+        are_alike = max(spreads) <= _MOST_STRETCH * min(spreads) or not min(spreads)
+        if problem.d == 2 and is_drawable(problem) and are_alike:
             spreads, whole = [max(spreads)] * 2, [all(whole)] * 2
         across, up = (
             Axis.around(column, spread or abs(columns).max() or Fraction(1), is_whole)

@@ -50,7 +50,7 @@ def smo_step(
     if len(s.pair) == 2:
         _draw_box(ax, trace, s)
     else:
-        _draw_parabola(ax, trace, s)
+        _draw_parabola(ax, trace, step % len(trace))
     move = {"name": trace.name(s.pair[-1]), "old": short(s.before[-1]), "new": short(s.unclipped)}
     if s.unclipped == s.clipped:
         told = say("{name} goes from {old} to {new}, with no clipping", **move)
@@ -66,7 +66,8 @@ def _draw_box(ax: Axes, trace: Trace, s: SmoStep) -> None:
     instance, pair = trace.problem.instance(), list(s.pair)
     first, second = map(trace.name, pair)
     lows, caps = (table.ravel()[pair] for table in limits(instance))
-    slope = -np.divide(*instance.sign.ravel()[pair[::-1]])
+    y1, y2 = instance.sign.ravel()[pair]
+    slope = -y2 / y1  # of α₁ against α₂, along y₁α₁ + y₂α₂ = constant
 
     def on_line(height: Num) -> Array:
         return np.array([float(s.before[0]) + slope * (float(height) - float(s.before[1])), float(height)])
@@ -103,9 +104,10 @@ def _draw_box(ax: Axes, trace: Trace, s: SmoStep) -> None:
             label(ax, on_line(end), f"{name} = {short(end)}", COLOURS[0])
 
 
-def _draw_parabola(ax: Axes, trace: Trace, s: SmoStep) -> None:
+def _draw_parabola(ax: Axes, trace: Trace, k: int) -> None:
+    s = trace[k]
     name, before, after, top = trace.name(s.pair[0]), float(s.before[0]), float(s.clipped), float(s.unclipped)
-    start = float(trace.state(list(trace).index(s)).report.dual_objective)
+    start = float(trace.state(k).report.dual_objective)
 
     def on_curve(alpha: Array | float) -> Array:
         """The parabola through both places with the curvature −η."""

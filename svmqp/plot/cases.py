@@ -18,7 +18,9 @@ _SAME = [
     ("k < C", [(0.6, 0, "L = 0"), (0, 0.6, "H = k")]),
     ("k > C", [(1, 0.4, "L = k − C"), (0.4, 1, "H = C")]),
 ]
-_ACROSS, _UP = {0.0: "right", 1.0: "left"}, {0.0: "top", 1.0: "bottom"}  # so that a label stands outside the box
+# A label stands outside the box. By its end's coordinate: how it is shifted, and how it is aligned across and up.
+_OUTWARDS = {0.0: (-8, "right", "top"), 1.0: (8, "left", "bottom")}
+_CENTRED = (0, "center", "center")
 _CASES = [
     (_OPPOSITE, "y₁ ≠ y₂:  α₁ − α₂ = k", "L = max(0, α₂ − α₁),  H = min(C, C + α₂ − α₁)"),
     (_SAME, "y₁ = y₂:  α₁ + α₂ = k", "L = max(0, α₁ + α₂ − C),  H = min(C, α₁ + α₂)"),
@@ -46,7 +48,6 @@ def _draw_line(ax: Axes, name: str, ends: list[tuple[float, float, str]], colour
     ax.axline(tuple(places[0]), tuple(places[1]), color=GREY, linestyle=":", linewidth=0.8)
     ax.plot(*places.T, color=colour, linewidth=3, marker="o", label=name)
     for x, y, text in ends:
-        outwards = (8 * ((x == 1) - (x == 0)), 8 * ((y == 1) - (y == 0)))
-        across, up = _ACROSS.get(x, "center"), _UP.get(y, "center")
+        (dx, across, _), (dy, _, up) = _OUTWARDS.get(x, _CENTRED), _OUTWARDS.get(y, _CENTRED)
         ground = {"facecolor": "white", "edgecolor": "none", "pad": 1}
-        ax.annotate(words(text), (x, y), outwards, textcoords="offset points", ha=across, va=up, c=colour, bbox=ground)
+        ax.annotate(words(text), (x, y), (dx, dy), textcoords="offset points", ha=across, va=up, c=colour, bbox=ground)

@@ -43,7 +43,8 @@ def line(
     if isinstance(found, Margins):
         data, t = found.problem, found.t.astype(float)
         instance, edges = data.instance(), edges_of(data, t)
-        slacks = np.maximum(-instance.surplus(found.scores.astype(float), t), 0)
+        surplus = instance.surplus(found.scores.astype(float), t)
+        slacks = np.where(instance.equality, -surplus, np.maximum(-surplus, 0))
     else:
         data = Model("ball").problem(found.points)  # a scene needs a problem, and this one has no labels
         slacks = np.zeros((1, data.n))

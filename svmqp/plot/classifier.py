@@ -11,11 +11,11 @@ from svmqp.core.inputs import Values
 from svmqp.core.problem import Problem
 from svmqp.core.program import Task
 from svmqp.core.rational import Array
-from svmqp.drawing.edges import Edges, boundary_name, edges_of, is_flat
-from svmqp.drawing.levels import ROUNDING, Evaluator, LevelSets, sample
+from svmqp.drawing.edges import Edges, boundary_name, edges_of, is_drawable, is_flat, is_on_a_line
+from svmqp.drawing.levels import ROUNDING, Evaluator, LevelSets, sample, sample_along
 from svmqp.plot import canvas
 from svmqp.plot.canvas import COLOURS, GREY, INK
-from svmqp.plot.given import has_coordinates, problem_of, solved
+from svmqp.plot.given import problem_of, solved
 from svmqp.plot.labels import label
 from svmqp.plot.markers import CROWD
 from svmqp.plot.scene import Names, Scene
@@ -23,6 +23,8 @@ from svmqp.plot.text import is_constant, summary, words
 from svmqp.solving.solution import Solution
 from svmqp.text.document import in_language
 from svmqp.text.messages import say
+
+_INSIDE, _BEYOND = 0.05, 0.13  # the strength of a side's colour inside its margin, and beyond it
 
 
 @in_language
@@ -46,8 +48,8 @@ def boundary(
     solution = solved(given)
     scene, edges = Scene.of(problem, ax, feature_names, name, solution.decision), edges_of(problem, solution.t)
     f: Evaluator = solution.decision_function
-    if not has_coordinates(problem, 2):
-        f = np.ravel
+    if not is_drawable(problem):
+        f = np.ravel  # a point's place is then its f(x)
         scene.ax.set_xlim(canvas.extent([0, *edges.levels, *solution.decision]))
     elif problem.program.task == Task.ENCLOSE and problem.is_linear and not is_flat(problem):
         _draw_centre(scene, solution)
@@ -82,21 +84,18 @@ def draw_sides(scene: Scene, f: Evaluator, edges: Edges, is_straight: bool) -> L
     if scene.planar:
         F = sample(f, across, up)
     else:
-        F = np.tile(f(across[:, None]), (2, 1))
-        if has_coordinates(problem, 1):
+        F = sample_along(f, across)
+        if is_on_a_line(problem):
             _draw_graph(scene, across, F[0], edges)
         up = np.array(ax.get_ylim())
     levels = LevelSets(across, up, F, edges.unit)
     if levels.blank.any():
         canvas.key(ax, say("white: f(x) ≈ 0"), linestyle="none")
-    low, high = min([0, *edges.levels]), max([0, *edges.levels])
-    for k, strength, ends in (
-        (0, 0.13, (-np.inf, low)),
-        (0, 0.05, (low, 0)),
-        (1, 0.05, (0, high)),
-        (1, 0.13, (high, np.inf)),
-    ):
-        canvas.shade(ax, levels.region(*ends), to_rgba(COLOURS[k], strength))
+    low, high = edges.band
+    canvas.shade(ax, levels.region(-np.inf, low), to_rgba(COLOURS[0], _BEYOND))
+    canvas.shade(ax, levels.region(low, 0), to_rgba(COLOURS[0], _INSIDE))
+    canvas.shade(ax, levels.region(0, high), to_rgba(COLOURS[1], _INSIDE))
+    canvas.shade(ax, levels.region(high, np.inf), to_rgba(COLOURS[1], _BEYOND))
     canvas.lines(ax, levels.lines(0), boundary_name(problem), "-", 1.6)
     canvas.lines(ax, levels.lines(*edges.levels), edges.name, "--", 0.9)
     return levels
@@ -132,7 +131,7 @@ def draw_w_and_slacks(scene: Scene, f: Array, w: Array | None, edges: Edges, sla
         if w is not None and canvas.is_to_scale(scene.ax):
             scene.draw_slacks(rows, P + np.outer(tight - f[rows], w / (w @ w)))
             _draw_w(scene, w, f[0] - w @ scene.P[0])
-    elif not has_coordinates(scene.problem, 2):
+    elif not is_drawable(scene.problem):
         scene.draw_slacks(rows, np.column_stack([tight, P[:, 1]]))
     elif np.allclose(P[:, 1], tight):  # else a point's height is not its margin, and measures nothing
         scene.draw_slacks(rows, np.column_stack([P[:, 0], f[rows]]))

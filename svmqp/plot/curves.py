@@ -1,7 +1,5 @@
 """Families of curves: the multipliers against C, and the losses against the margin."""
 
-from functools import partial
-
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
@@ -25,12 +23,12 @@ from svmqp.text.messages import joined, say, say_count
 from svmqp.text.numbers import listing
 
 _MOST_NAMED_CURVES = 20
-_MARGIN_LOSSES = {
-    "zero_one": "0/1",
-    "hinge": say("hinge: max(0, 1 − z)"),
-    "squared_hinge": say("squared hinge: max(0, 1 − z)²"),
-    "exponential": say("exponential: exp(−z)"),
-    "logistic": say("logistic: log₂(1 + exp(−z))"),
+_MARGIN_LOSSES = {  # the legend's entry, the colour and the dashes
+    "zero_one": ("0/1", INK, "-"),
+    "hinge": (say("hinge: max(0, 1 − z)"), COLOURS[1], "-"),
+    "squared_hinge": (say("squared hinge: max(0, 1 − z)²"), COLOURS[4], "-."),
+    "exponential": (say("exponential: exp(−z)"), COLOURS[0], "--"),
+    "logistic": (say("logistic: log₂(1 + exp(−z))"), COLOURS[2], ":"),
 }
 
 
@@ -83,30 +81,28 @@ def losses(
     *names: str, epsilon: Value = 0.5, ax: Axes | None = None, legend: bool = True, lang: str | None = None
 ) -> Axes:
     """The named functions of `svmqp.losses`; by default all five for classification."""
-    ax_name, known = "z = y·f(x)", {name: (text, getattr(svmqp.losses, name)) for name, text in _MARGIN_LOSSES.items()}
-    names, reach = names or tuple(known), 3.0
-    if set(names) == {"epsilon_insensitive"}:
-        width = read_number(epsilon, "epsilon")
-        loss = partial(svmqp.losses.epsilon_insensitive, epsilon=width)
-        ax_name, reach = "r = y − f(x)", 4 * abs(width) or 1
-        known = {names[0]: (say("ε-insensitive: max(0, |r| − ε), ε = {epsilon}", epsilon=short(width)), loss)}
-    elif not set(names) <= set(known):
+    names = names or tuple(_MARGIN_LOSSES)
+    is_regression = set(names) == {"epsilon_insensitive"}
+    if not is_regression and not set(names) <= set(_MARGIN_LOSSES):
         raise InputError(
             say(
                 "Name losses among {names}; or epsilon_insensitive, which has an axis of its own.",
-                names=", ".join(known),
+                names=", ".join(_MARGIN_LOSSES),
             )
         )
-    z = np.union1d(np.linspace(-reach, reach, 601), [0, 1e-9 * reach])
-    curves = [(known[name][0], known[name][1](z)) for name in names]
+    width = read_number(epsilon, "epsilon")
+    reach = (4 * abs(width) or 1) if is_regression else 3.0
+    z = np.union1d(np.linspace(-reach, reach, 601), [0, 1e-9 * reach])  # the 0/1 loss jumps just after 0
+    if is_regression:
+        text = say("ε-insensitive: max(0, |r| − ε), ε = {epsilon}", epsilon=short(width))
+        ax_name, curves = "r = y − f(x)", [(svmqp.losses.epsilon_insensitive(z, width), text, COLOURS[1], "-")]
+    else:
+        ax_name, curves = "z = y·f(x)", [(getattr(svmqp.losses, name)(z), *_MARGIN_LOSSES[name]) for name in names]
 
     ax = canvas.axes(ax)
-    styles = [(INK, "-"), (COLOURS[1], "-"), (COLOURS[4], "-."), (COLOURS[0], "--"), (COLOURS[2], ":")]
-    style_of = dict(zip(_MARGIN_LOSSES, styles, strict=True))
-    for name, (text, values) in zip(names, curves, strict=True):
-        colour, dashes = style_of.get(name, styles[1])
+    for values, text, colour, dashes in curves:
         ax.plot(z, values, color=colour, linestyle=dashes, linewidth=2, label=words(text))
-    top = min(4 * reach / 3, 1.2 * max(values.max() for _, values in curves))
+    top = min(4 * reach / 3, 1.2 * max(values.max() for values, *_ in curves))
     ax.set(xlim=(-reach, reach), ylim=(-0.04 * top, top), xlabel=ax_name, ylabel=words(say("loss")))
     ax.grid(alpha=0.25)
     return canvas.finish(ax, legend=legend)

@@ -39,9 +39,8 @@ class DualSlice:
         usable = (c == c[:, active, points][:, None]).all(axis=0)
         ends = np.array([end * instance.sign / instance.norm for end in limits(instance)])
         low, high = np.where(usable, ends, 0).min(axis=(0, 1)), np.where(usable, ends, 0).max(axis=(0, 1))
-        kinds = np.unique(np.vstack([np.zeros(problem.n), c[:, active, points]]), axis=1, return_inverse=True)[
-            1
-        ].ravel()
+        columns = np.vstack([np.zeros(problem.n), c[:, active, points]])  # with a row even if there is no equality
+        kinds = np.unique(columns, axis=1, return_inverse=True)[1].ravel()  # equal for points that have the same c
         room, sides = np.minimum(beta - low, high - beta), np.sign(instance.sign[active, points])
         self.rows = self._chosen(room, sides, kinds) if rows is None else self._checked(rows, kinds)
 
@@ -101,8 +100,9 @@ class DualSlice:
         text = short(constant) if abs(constant) > _ROUNDING * abs(self.values(self.beta)).max() else ""
         for factor, name in zip(self.follower(np.eye(axes)) - constant, self.names, strict=False):
             term = name if np.isclose(abs(factor), 1) else f"{short(abs(factor))}·{name}"
-            text += f" − {term}" if factor < 0 else f" + {term}"
-        return f"{self.names[-1]} = {text}".replace("=  + ", "= ").replace("=  − ", "= −")
+            plus, minus = (" + ", " − ") if text else ("", "−")
+            text += (minus if factor < 0 else plus) + term
+        return f"{self.names[-1]} = {text}"
 
     def objective(self, places: Array) -> Array:
         """W at each place. The points that stay are summed up once, so that their number costs nothing."""
@@ -111,13 +111,18 @@ class DualSlice:
         moves = values / self._scale(exact=False) - self.beta[rows]
 
         support = np.flatnonzero(self.beta)
-        others = np.array(
-            [problem.kernel.gram(problem.X[[i]], problem.X[support])[0] @ self.beta[support] for i in [*rows, *support]]
-        )
-        scores, squared_norm = others[: len(rows)], others[len(rows) :] @ self.beta[support]
+
+        def score(row: int) -> float:
+            """w·φ(x), a row at a time, as the support vectors' Gram matrix may be too large to hold."""
+            return float(problem.kernel.gram(problem.X[[row]], problem.X[support])[0] @ self.beta[support])
+
+        # ‖w + Σ moveᵢφ(xᵢ)‖² = ‖w‖² + 2 Σ moveᵢ w·φ(xᵢ) + Σ moveᵢmoveⱼKᵢⱼ
+        squared_norm = sum(self.beta[row] * score(row) for row in support)
+        scores = np.array([score(row) for row in rows])
         K = problem.kernel.gram(problem.X[rows], problem.X[rows])
         squared_norms = squared_norm + (moves * (2 * scores + moves @ K)).sum(axis=1)
 
+        # W is that of a problem with only these rows, plus a constant.
         columns = {
             name: getattr(instance, name)[..., rows] for name in ("sign", "coefficients", "bound", "price", "counts")
         }

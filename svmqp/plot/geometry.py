@@ -15,7 +15,7 @@ from svmqp.errors import InputError
 from svmqp.models.classification import Classification
 from svmqp.plot import canvas
 from svmqp.plot.canvas import ACCENT, COLOURS, INK, Style
-from svmqp.plot.given import problem_of, require_coordinates
+from svmqp.plot.given import problem_of, require_drawable
 from svmqp.plot.labels import label
 from svmqp.plot.markers import CROWD, classes, ring
 from svmqp.plot.scene import Names, Scene
@@ -45,7 +45,7 @@ def hulls(
     with α from the hard margin, whose boundary bisects the segment between them.
     """
     data = problem_of(given, Task.CLASSIFY)
-    require_coordinates(data, 2)
+    require_drawable(data)
     problem = Classification(data.points, data.labels, weights=data.weights, positive=data.classes[1])
     try:
         solution = solve(problem)

@@ -2,6 +2,7 @@
 
 from svmqp.core.problem import Problem
 from svmqp.core.program import Task
+from svmqp.drawing.edges import coordinates_shown, is_drawable
 from svmqp.errors import InputError
 from svmqp.kernels import Precomputed
 from svmqp.solving.methods import solve
@@ -25,20 +26,15 @@ def solved(given: object) -> Solution:
     return given if isinstance(given, Solution) else solve(problem_of(given))
 
 
-def has_coordinates(problem: Problem, most: int) -> bool:
-    """Whether the points have coordinates, and at most this many."""
-    return problem.d <= most and not isinstance(problem.kernel, Precomputed)
-
-
-def require_coordinates(problem: Problem, most: int) -> None:
+def require_drawable(problem: Problem) -> None:
     if isinstance(problem.kernel, Precomputed):
         raise InputError(say("This figure needs coordinates, but these points are known only by their Gram matrix."))
-    if problem.d > most:
+    if not is_drawable(problem):
         raise InputError(
             say(
                 "This figure has room for {most} of the coordinates, but these points have {d}. "
                 "Choose columns to draw, or draw a solution, which is shown along f(x).",
-                most=most,
+                most=coordinates_shown(problem),
                 d=problem.d,
             )
         )

@@ -1,6 +1,7 @@
 """Labels that keep clear of each other, of points and of lines. They are placed anew each time the figure is drawn."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -50,6 +51,13 @@ def label(ax: Axes, xy: Sequence[float] | Array, text: str, colour: str = INK, *
     placer.notes.append(note)
 
 
+class _Spot(NamedTuple):
+    cost: float
+    gap: int
+    offset: Array
+    box: Bbox
+
+
 class _Placer(Artist):
     """Draws nothing. Its turn comes before the labels', when the sizes of things are at last known."""
 
@@ -66,12 +74,9 @@ class _Placer(Artist):
         dots, lines = _obstacles(ax)
         legend = ax.get_legend()
         taken = [legend.get_window_extent(renderer)] if legend else []
-        for note in self.notes:
-            if note.axes is None:  # the user removed it
-                continue
-            note.set_visible(True)
-            anchor = ax.transData.transform(note.xy)
-            half = np.array(Text.get_window_extent(note, renderer).size) / 2 + 1.5 * unit
+
+        def best_spot(anchor: Array, half: Array) -> _Spot | None:
+            """For a label of this half-size. Near is good; covering a point is worse than crossing a line."""
             spots = []
             for gap in _GAPS:
                 for direction in _DIRECTIONS:
@@ -79,29 +84,34 @@ class _Placer(Artist):
                     box = Bbox([anchor + offset - half, anchor + offset + half])
                     if ax.bbox.count_contains(box.get_points()) == 2 and not box.count_overlaps(taken):
                         covered = min(box.padded(6 * unit).count_contains(dots), 4)
-                        crossed = sum(line.intersects_bbox(box, filled=False) for line in lines)
+                        crossed = min(sum(line.intersects_bbox(box, filled=False) for line in lines), 3)
                         neighbours = box.padded(8 * unit).count_overlaps(taken)
-                        spots.append((gap + 60 * covered + 5 * neighbours + 14 * min(crossed, 3), gap, offset, box))
-                if any(spot[0] <= gap for spot in spots):
+                        spots.append(_Spot(gap + 60 * covered + 14 * crossed + 5 * neighbours, gap, offset, box))
+                if any(spot.cost <= gap for spot in spots):  # none farther out can be better
                     break
-            note.set_visible(bool(spots))
-            if spots:
-                _, gap, offset, box = min(spots, key=lambda spot: spot[0])
-                note.set_position(tuple(offset / unit))
-                if note.arrow_patch:  # a leader line, unless the label is plainly that of a point
-                    is_lone_point = (
-                        0 < (np.hypot(*(dots - anchor).T) < 1).sum() == box.padded(24 * unit).count_contains(dots)
-                    )
-                    note.arrow_patch.set_visible(gap > _GAPS[0] or not is_lone_point)
-                taken.append(box)
+            return min(spots, key=lambda spot: spot.cost, default=None)
+
+        for note in self.notes:
+            if note.axes is None:  # the user removed it
+                continue
+            note.set_visible(True)  # or it has no size
+            anchor = ax.transData.transform(note.xy)
+            spot = best_spot(anchor, np.array(Text.get_window_extent(note, renderer).size) / 2 + 1.5 * unit)
+            if spot is None:
+                note.set_visible(False)
+                continue
+            note.set_position(tuple(spot.offset / unit))
+            taken.append(spot.box)
+            if note.arrow_patch:  # a leader line, unless the label is plainly that of a point
+                at_anchor = (np.hypot(*(dots - anchor).T) < 1).sum()
+                is_lone_point = at_anchor > 0 and at_anchor == spot.box.padded(24 * unit).count_contains(dots)
+                note.arrow_patch.set_visible(spot.gap > _GAPS[0] or not is_lone_point)
 
 
 def _obstacles(ax: Axes) -> tuple[Array, list[Path]]:
     """The points and the lines drawn so far, in pixels."""
-    dots, outlines = (
-        [np.empty((0, 2))],
-        list[Line2D | Patch]([*ax.lines, *(patch for patch in ax.patches if patch.get_linewidth())]),
-    )
+    dots = [np.empty((0, 2))]
+    outlines: list[Line2D | Patch] = [*ax.lines, *(patch for patch in ax.patches if patch.get_linewidth())]
     lines = [outline.get_transform().transform_path(outline.get_path()) for outline in outlines]
     for drawn in ax.collections:
         if isinstance(drawn, PathCollection):

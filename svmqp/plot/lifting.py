@@ -11,6 +11,7 @@ from svmqp.core.inputs import read_points
 from svmqp.core.problem import Problem
 from svmqp.core.program import Task
 from svmqp.core.rational import Array
+from svmqp.drawing.captions import feature_name
 from svmqp.errors import InputError
 from svmqp.kernels import Linear
 from svmqp.plot import canvas
@@ -23,14 +24,13 @@ from svmqp.solving.overlap import NotSeparableError
 from svmqp.solving.solution import Solution
 from svmqp.text.document import in_language
 from svmqp.text.messages import say
-from svmqp.text.numbers import coordinate
 
 if TYPE_CHECKING:
     from mpl_toolkits.mplot3d import Axes3D
 
 Plane: TypeAlias = tuple[Array, float]  # w and b
 
-_FEATURES = [f"{coordinate(j, 'φ')}(x)" for j in range(3)]
+_FEATURES = [feature_name(column) for column in range(3)]
 
 
 @in_language

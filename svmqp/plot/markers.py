@@ -11,7 +11,7 @@ from svmqp.drawing.captions import class_names
 from svmqp.plot import canvas
 from svmqp.plot.canvas import INK, Style
 from svmqp.plot.text import words
-from svmqp.text.messages import say
+from svmqp.text.messages import say, say_count
 
 CROWD = 100  # beyond this, marks give way to a general impression
 _MOST_ON_A_LINE = 40
@@ -46,6 +46,11 @@ def ring(ax: Axes, P: Array, name: str, size: float, role: Role = Role.ON_MARGIN
     look: Style = {"marker": marker, "facecolors": "none", "edgecolors": colour, "linestyles": dashes}
     area = (4.4 if marker == "o" else 3.3) * max(size, 12)
     ax.scatter(P[:, 0], P[:, 1], s=area, linewidths=1.1 if size > 25 else 0.7, zorder=5, label=words(name), **look)
+
+
+def explain_darker(ax: Axes, count: int) -> None:
+    """In a crowd, the support vectors have no rings, and the other points are pale."""
+    canvas.key(ax, say_count("darker: {n:,} support vector", "darker: {n:,} support vectors", count), linestyle="none")
 
 
 def spread(n: int, width: float) -> Array:

@@ -10,13 +10,13 @@ from numpy.typing import ArrayLike
 
 from svmqp.core.inputs import Values, read_points
 from svmqp.core.rational import Array
-from svmqp.drawing.levels import LevelSets
+from svmqp.drawing.levels import LevelSets, sample_along
 from svmqp.errors import InputError
 from svmqp.plot import canvas
-from svmqp.plot.markers import CROWD, dot_size, ring, scatter, spread
+from svmqp.plot.markers import CROWD, dot_size, explain_darker, ring, scatter, spread
 from svmqp.plot.text import axis_names
 from svmqp.text.document import in_language
-from svmqp.text.messages import Quoted, say, say_count
+from svmqp.text.messages import Quoted, say
 
 MAX_CLASSES = 30
 
@@ -78,7 +78,7 @@ def regions(
     else:
         ax.set(xlim=canvas.extent(P), ylim=(-1, len(index)), xlabel=names[0], yticks=[])
         u, v = np.linspace(*ax.get_xlim(), 2_000), np.array(ax.get_ylim())
-        P, winner = np.column_stack([P, members + spread(n, 0.25)]), np.tile(predict(u[:, None]), (2, 1))
+        P, winner = np.column_stack([P, members + spread(n, 0.25)]), sample_along(predict, u)
 
     size, pale = dot_size(n), ~np.isin(np.arange(n), support) & (len(support) > CROWD)
     for name, k in index.items():
@@ -88,11 +88,7 @@ def regions(
         scatter(ax, P[(members == k) & ~pale], k, Quoted(name).name, size)
         scatter(ax, P[(members == k) & pale], k, None, size, alpha=0.3, zorder=3)
     if len(support) > CROWD:
-        canvas.key(
-            ax,
-            say_count("darker: {n:,} support vector", "darker: {n:,} support vectors", len(support)),
-            linestyle="none",
-        )
+        explain_darker(ax, len(support))
     elif len(support):
         ring(ax, P[support], say("support vector"), size)
     return canvas.finish(ax, legend=legend)

@@ -60,7 +60,8 @@ def convergence(
         gaps = [_gaps(trace)]
         curves = [*gaps, Curve(say("KKT violation"), 1, np.array([step.violation for step in trace], float))]
         title = _outcome(trace)
-    ax = draw_curves(ax, curves)
+    ax = canvas.axes(ax)
+    _draw_curves(ax, curves)
     ax.set_ylabel(words(joined(dict.fromkeys(gap.name for gap in gaps), "; ")))
     return canvas.finish(ax, title, legend=legend)
 
@@ -71,9 +72,8 @@ def _outcome(trace: Trace) -> Message:
     return say_count("SMO has not converged after {n:,} step", "SMO has not converged after {n:,} steps", len(trace))
 
 
-def draw_curves(ax: Axes | None, curves: list[Curve]) -> Axes:
+def _draw_curves(ax: Axes, curves: list[Curve]) -> None:
     """On a logarithmic axis. That has no 0, so values that are 0 but for rounding go on a line below the rest."""
-    ax = canvas.axes(ax)
     is_zero = [curve.values <= _ROUNDING * curve.values.max(initial=0) for curve in curves]
     others = np.concatenate([curve.values[~zero] for curve, zero in zip(curves, is_zero, strict=True)])
     floor = (others.min() if len(others) else 1) / 30
@@ -87,7 +87,6 @@ def draw_curves(ax: Axes | None, curves: list[Curve]) -> Axes:
     ax.set(yscale="log", xlabel=words(say("step")))
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
     ax.grid(alpha=0.25)
-    return ax
 
 
 def _gaps(trace: Trace) -> Curve:

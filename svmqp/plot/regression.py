@@ -9,11 +9,11 @@ from svmqp.core.inputs import Values
 from svmqp.core.problem import Problem
 from svmqp.core.program import Task
 from svmqp.core.rational import Array
-from svmqp.drawing.edges import Edges, boundary_name, edges_of
+from svmqp.drawing.edges import Edges, boundary_name, edges_of, is_drawable
 from svmqp.drawing.levels import ROUNDING, Evaluator
 from svmqp.plot import canvas
 from svmqp.plot.canvas import COLOURS, INK
-from svmqp.plot.given import has_coordinates, problem_of, solved
+from svmqp.plot.given import problem_of, solved
 from svmqp.plot.scene import Names, Scene
 from svmqp.plot.text import summary, words
 from svmqp.solving.solution import Solution
@@ -47,7 +47,7 @@ def draw_tube(scene: Scene, evaluate: Evaluator, fitted: Array, edges: Edges, sl
     """The curve, its tube, and the way to the tube from each target outside it. `fitted` has each f(xᵢ)."""
     ax, problem = scene.ax, scene.problem
     x = np.union1d(np.linspace(*ax.get_xlim(), _SAMPLES), scene.P[:_SAMPLES, 0])
-    f = evaluate(x[:, None]) if has_coordinates(problem, 1) else x
+    f = evaluate(x[:, None]) if is_drawable(problem) else x
     ax.set_ylim(canvas.extent([problem.y, fitted, *(fitted + level for level in edges.levels)], 0.15))
 
     ax.plot(x, f, color=INK, linewidth=1.6, zorder=4.5, label=words(boundary_name(problem)))

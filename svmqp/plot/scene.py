@@ -16,17 +16,17 @@ from svmqp.core.problem import Problem
 from svmqp.core.program import Task
 from svmqp.core.rational import Array
 from svmqp.drawing.captions import multiplier
-from svmqp.drawing.edges import coordinates_shown
+from svmqp.drawing.edges import is_drawable
 from svmqp.errors import InputError
 from svmqp.plot import canvas
 from svmqp.plot.canvas import ACCENT, GREY
-from svmqp.plot.given import has_coordinates, problem_of, require_coordinates
+from svmqp.plot.given import problem_of, require_drawable
 from svmqp.plot.labels import label, room_for_labels
-from svmqp.plot.markers import CROWD, RINGS, classes, dot_size, ring, scatter, spread
+from svmqp.plot.markers import CROWD, RINGS, classes, dot_size, explain_darker, ring, scatter, spread
 from svmqp.plot.text import axis_names, words
 from svmqp.solving.solution import Solution
 from svmqp.text.document import in_language
-from svmqp.text.messages import Quoted, joined, say, say_count
+from svmqp.text.messages import Quoted, joined, say
 from svmqp.text.numbers import point
 
 FEW = 10  # up to here, even the multipliers that are 0 are shown
@@ -50,15 +50,15 @@ class Scene:
         problem: Problem, ax: Axes | None, feature_names: Iterable[object], name: Names = (), f: Array | None = None
     ) -> "Scene":
         """Points with too many coordinates to draw are placed by their values of f, if those are given."""
-        if f is not None and not has_coordinates(problem, coordinates_shown(problem)):
+        if f is not None and not is_drawable(problem):
             titles, X = ["f(x)"], f[:, None]
         else:
-            require_coordinates(problem, coordinates_shown(problem))
+            require_drawable(problem)
             titles, X = axis_names(feature_names, problem.d), problem.X
         rows = read_row_numbers(list(name), problem.n).tolist()
         names = {row: Quoted(name[row]).name if isinstance(name, Mapping) else point(row) for row in rows}
         ax = canvas.axes(ax)
-        ax.set(xlabel=titles[0], ylabel=[*titles, "y"][1])
+        ax.set(xlabel=titles[0], ylabel=titles[1] if len(titles) == 2 else "y")
         if X.shape[1] == 2:
             canvas.frame(ax, X)
             return Scene(ax, problem, X, True, names)
@@ -135,15 +135,16 @@ class Scene:
             if 0 < len(rows := np.flatnonzero(roles == role)) <= CROWD:
                 ring(self.ax, self.P[rows], role.words, self.size, role)
         if problem.n > CROWD:
-            darker = say_count("darker: {n:,} support vector", "darker: {n:,} support vectors", len(support))
-            canvas.key(self.ax, darker, linestyle="none")
+            explain_darker(self.ax, len(support))
         multipliers = np.where(np.isin(np.arange(problem.n), support), report.multipliers, 0)
         self.write({row: multiplier(problem, multipliers, row) for row in self._rows_to_label(support, alphas)})
 
     def _rows_to_label(self, support: Array, alphas: bool | None) -> list[int]:
         """Support vectors first, as the first labels get the best spots."""
         everyone = [*support.tolist(), *np.setdiff1d(self.problem.rows, support).tolist()]
-        room = {True: CROWD, False: 0, None: room_for_labels(self.ax, self.problem.n)}[alphas]
+        if alphas is False:
+            return []
+        room = CROWD if alphas else room_for_labels(self.ax, self.problem.n)
         if len(everyone) <= min(FEW, room):
             return everyone
         return everyone[: len(support)] if len(support) <= room else []

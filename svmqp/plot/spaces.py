@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from svmqp.core.problem import Problem
 from svmqp.core.program import Task
 from svmqp.core.rational import Array
+from svmqp.drawing.captions import feature_name
 from svmqp.drawing.edges import edges_of
 from svmqp.drawing.levels import ROUNDING
 from svmqp.errors import InputError
@@ -21,7 +22,6 @@ from svmqp.plot.text import summary
 from svmqp.solving.solution import Solution
 from svmqp.text.document import in_language
 from svmqp.text.messages import say
-from svmqp.text.numbers import coordinate
 
 _MOST_FEATURES = 1_000
 _MOST_UNEVEN = 3  # x² spreads further than x, and to scale the points would crowd along one line
@@ -80,5 +80,5 @@ def _features(solution: Solution) -> tuple[Array, Array, list[str]]:
         )
     count = len(used) + len(idle) if len(used) + len(idle) <= 3 else max(len(used), 2)
     columns = sorted([*used, *idle][:count]) or [0]
-    titles = [kernel.texts[j] if isinstance(kernel, Features) else f"{coordinate(j, 'φ')}(x)" for j in columns]
+    titles = [kernel.texts[j] if isinstance(kernel, Features) else feature_name(j) for j in columns]
     return Phi[:, columns], w[columns], titles

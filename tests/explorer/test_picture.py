@@ -10,12 +10,13 @@ import reference
 from matplotlib.path import Path
 
 import svmqp
+from svmqp.drawing.edges import is_drawable
 from svmqp.examples import load, names
 from svmqp.explorer.picture import picture_of
 from svmqp.explorer.setup import Setup
 from svmqp.explorer.views.optimum import AnswerView
 from svmqp.explorer.views.stepping import SmoView
-from svmqp.explorer.window import is_drawable, positions
+from svmqp.explorer.window import positions
 
 ANSWER, LAST_STEP = AnswerView(), SmoView(step=200)
 

@@ -188,6 +188,17 @@ def test_a_link_keeps_order_roots_and_long_numbers():
     assert other.problem.kernel.texts == problem.kernel.texts
 
 
+@pytest.mark.parametrize(
+    "more",
+    ["weights=1,0,1/3", "no-offset=1&model=min |w|^2 + C sum xi_i s.t. y_i(w.x_i+b) >= 1 - xi_i, xi_i >= 0"],
+)
+def test_weights_and_a_dropped_offset_outlast_a_change_and_a_link(more):
+    session, _ = opened(f"pos=(3,3) (4,3)&neg=(1,1)&C=1&{more}")
+    first = session.problem
+    again = opened(change(session, model_C="2")["address"])[0].problem
+    assert (again.program, again.exact.C.tolist()) == (first.program, (2 * first.exact.C).tolist())
+
+
 def test_an_address_cannot_name_a_file(tmp_path):
     (table := tmp_path / "points.csv").write_text("1,1\n2,-1\n")
     session, _ = opened(f"file={table}&labels={table}")

@@ -156,3 +156,8 @@ def test_the_two_cases_have_the_ends_that_smo_finds(case, y2):
         for end, letter in ((low, "L"), (high, "H")):
             (text,) = [note.get_text() for note in ax.texts if note.xy == tuple(end)]
             assert written[text.removeprefix(f"{letter} = ")] == pytest.approx(end[1])
+
+
+def test_a_chosen_line_shows_an_equalitys_slack_on_both_sides():
+    ax = plot.line(Model("least-squares").problem([[3, 0], [0, 1], [-1, 0]], [1, 1, -1], C=1), [1, 0], 0)
+    assert vertices(ax, "slack ξ/‖w‖").tolist() == [[3, 0], [1, 0], [0, 1], [1, 1]]
