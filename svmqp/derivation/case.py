@@ -7,17 +7,18 @@ from typing import SupportsFloat
 import numpy as np
 
 from svmqp.core.conventions import Conventions
+from svmqp.core.inputs import Numbers
 from svmqp.core.problem import Problem
 from svmqp.core.program import Task
-from svmqp.core.rational import Array, Number, product, rational, surface, zeros_like
+from svmqp.core.rational import Array, Number, floats_of, product, rational, surface, zeros_like
 from svmqp.derivation.multipliers import CANCELLATION, NumericDual, Vector, total
 from svmqp.derivation.notation import X, chain, coordinates
 from svmqp.kernels import Linear, Precision, Precomputed
 from svmqp.models.typed.notation import symbol
 from svmqp.text.formula import Formula, Symbol
 
-_ROUNDING_ERROR = 1e-10  # a float this small, against the size of f, is shown as 0
 _MOST_CANCELLATION = 1e6
+_FAR = 100  # times the points' own spread
 
 
 class Case:
@@ -31,17 +32,23 @@ class Case:
         self.points = problem.points.exact
         self.rows: list[int] = problem.rows.tolist()
         self.y = problem.data(self.exact).y
-        arguments = self.points if self.exact else problem.X
-        self.K = problem.kernel.gram(arguments, arguments)
+        self.K = problem.kernel.gram(self.points, self.points) if self.exact else self.float_gram(problem.points)
         self.dual = NumericDual.of(self.instance, self.K)
         self.w = Symbol(self.program.vector)
         self.scalars = [Symbol("t" if scalar.is_radius else scalar.name) for scalar in self.program.scalars]
         self.is_linear = isinstance(problem.kernel, Linear)
         self.has_coordinates = not isinstance(problem.kernel, Precomputed)
-        self.is_ball = any(scalar.is_radius for scalar in self.program.scalars)
-        self.radius = next((symbol(scalar.name) for scalar in self.program.scalars if scalar.is_radius), Symbol("R²"))
+        self.is_ball = self.program.radius is not None
+        self.radius = symbol(self.program.radius.name if self.program.radius else "R²")
         # The dual's objective is `sense` times D.
         self.objective, self.sense = (Symbol("W"), -1) if conventions.dual == "max" else (Symbol("D"), 1)
+
+    def float_gram(self, new: Numbers) -> Array:
+        """k(x, xᵢ) for each new x. Points far from the origin are not rounded first, or their distances would be."""
+        problem = self.problem
+        if problem.precision != Precision.FLOAT and abs(problem.X).max() > _FAR * np.ptp(problem.X, axis=0).max():
+            return floats_of(problem.kernel.gram(new.exact, self.points))
+        return problem.kernel.gram(new.floats, problem.X)
 
     @cached_property
     def in_decimals(self) -> bool:
@@ -57,7 +64,7 @@ class Case:
 
     def clean(self, f: Number) -> Number:
         """A value of f, or 0 if it is only rounding error."""
-        return 0.0 if isinstance(f, float) and abs(f) <= _ROUNDING_ERROR * self.problem.unit else f
+        return 0.0 if isinstance(f, float) and abs(f) <= CANCELLATION * self.problem.unit else f
 
     def phi(self, x: Formula) -> Formula:
         return x if self.is_linear else Symbol("φ")(x)

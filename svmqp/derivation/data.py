@@ -43,13 +43,12 @@ def data(case: Case, feature_names: Sequence[str], is_rounded: bool) -> Step:
     if left_out := sorted(set(range(problem.n)) - set(rows)):
         sentences.append(say("A weight of 0 leaves out {points}.", points=points(left_out)))
     blocks: list[Block] = [joined(sentences), Grid.of(_columns(case))]
+    after = _settings(case)
     if not case.exact:
-        note = [say("This problem is worked in decimals, which are shown to seven digits.")]
-    else:
-        note = (
-            [say("The work is exact; any fraction too long to read is rounded to seven digits.")] if is_rounded else []
-        )
-    if after := [*_settings(case), *note]:
+        after.append(say("This problem is worked in decimals, which are shown to seven digits."))
+    elif is_rounded:
+        after.append(say("The work is exact; any fraction too long to read is rounded to seven digits."))
+    if after:
         blocks.append(joined(after))
     return Step("data", say("The data"), blocks)
 
@@ -142,8 +141,6 @@ def _for_users(gram: Array) -> Array:
 
 def _shown_size(values: Array) -> int:
     """How many rows and columns fit on the page."""
-    widths, room = (
-        np.array([[2 + len(number(value)) for value in row] for row in values]),
-        TABLE_WIDTH - len("K = [ … ]"),
-    )
+    widths = np.array([[2 + len(number(value)) for value in row] for row in values])
+    room = TABLE_WIDTH - len("K = [ … ]")
     return next((size for size in range(len(values), 1, -1) if widths[:size, :size].max(axis=0).sum() <= room), 1)

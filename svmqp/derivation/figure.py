@@ -4,27 +4,29 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from svmqp.certify.margins import Margins, Sides
-from svmqp.core.problem import Problem
 from svmqp.core.program import Task
 from svmqp.core.rational import surface
 from svmqp.derivation.results.optimum import Reached
 from svmqp.kernels import Precomputed
 from svmqp.solving.overlap import Overlap
+from svmqp.solving.solution import Solution
 from svmqp.text.blocks import Illustration, ImageFormat
 from svmqp.text.messages import say
 from svmqp.text.steps import Step
 
 
-def _can_draw(problem: Problem) -> bool:
-    axes = problem.d + (problem.program.task == Task.REGRESS)
+def _can_draw(found: Solution | Overlap | Sides) -> bool:
+    if not isinstance(found, Solution | Overlap | Margins):  # points without labels
+        return found.model.d <= 2
+    problem = found.problem
+    axes = problem.d + 1 if problem.program.task == Task.REGRESS else problem.d
     return axes <= 2 and not isinstance(problem.kernel, Precomputed)
 
 
 def with_figure(step: Step, shown: Reached | Overlap | Sides, feature_names: Sequence[str]) -> Step:
     """A solution is drawn with the multipliers that the steps found, which need not be the solver's."""
     found = shown.solution if isinstance(shown, Reached) else shown
-    is_unlabelled = isinstance(found, Sides) and not isinstance(found, Margins)
-    if found.model.d > 2 if is_unlabelled else not _can_draw(found.problem):  # type: ignore[union-attr]
+    if not _can_draw(found):
         return step
 
     def image(kind: ImageFormat) -> bytes:
@@ -33,7 +35,10 @@ def with_figure(step: Step, shown: Reached | Overlap | Sides, feature_names: Seq
         multipliers = surface(shown.case.table(shown.z)) if isinstance(shown, Reached) else None
         return files.image(found, kind, feature_names, multipliers=multipliers)
 
-    caption = say("The given model.")
-    if not isinstance(shown, Sides):
-        caption = say("The solution.") if isinstance(shown, Reached) else say("Why there is no solution.")
+    if isinstance(shown, Reached):
+        caption = say("The solution.")
+    elif isinstance(shown, Overlap):
+        caption = say("Why there is no solution.")
+    else:
+        caption = say("The given model.")
     return replace(step, blocks=[*step.blocks, Illustration(image, caption)])

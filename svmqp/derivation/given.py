@@ -90,7 +90,8 @@ def _judged(case: Case, model: GivenModel, t: Array) -> list[Step]:
     instance, rows, y = case.problem.instance(exact=True), case.rows, case.problem.data(exact=True).y
     scores = model.scores(case.problem.points)
     surplus, f = instance.surplus(scores, t), scores + model.b
-    slacks = np.where(instance.counts, np.where(instance.equality | (surplus < 0), -surplus, 0 * surplus), 0 * surplus)
+    misses = instance.counts & (instance.equality | (surplus < 0))
+    slacks = np.where(misses, -surplus, 0 * surplus)
     tested = y * f if case.program.task == Task.CLASSIFY else y - f
     results = [chain(family.slack, value=row) for family, row in zip(case.program.families, slacks, strict=True)]
     about = say("A point's slack is by how much it misses its constraint:")

@@ -73,8 +73,9 @@ def sides(case: Case, f: int, index: str, with_scalars: bool = True) -> tuple[Fo
     """Those of a family's constraint, divided by its sign: w·xᵢ + b and yᵢ."""
     family = formulas(case).program.families[f]
     terms = [case.score(X[index])]
-    for scalar, name in zip(case.program.scalars, case.scalars, strict=True) if with_scalars else ():
-        terms.append(times(family.coefficients.get(scalar, ZERO) / family.sign, name, index=index))
+    if with_scalars:
+        for scalar, name in zip(case.program.scalars, case.scalars, strict=True):
+            terms.append(times(family.coefficients.get(scalar, ZERO) / family.sign, name, index=index))
     if isinstance(family.penalty, Squared):
         signed = product(1 / family.sign, symbol(family.multiplier, index), index=index)
         terms.append(quotient(signed, 1 / (2 * family.price), index))

@@ -7,6 +7,7 @@ from typing import SupportsFloat, TypeAlias, TypeVar
 import numpy as np
 
 from svmqp.core.rational import Array, Number
+from svmqp.derivation.digits import is_lost_in_rounding
 from svmqp.text.formula import (
     DOTS,
     Formula,
@@ -14,16 +15,16 @@ from svmqp.text.formula import (
     Symbol,
     added,
     brackets,
+    combination,
     exact_root,
     formula,
     listed,
     multiplied,
     relation,
-    scaled,
     sqrt,
 )
 from svmqp.text.messages import Message, in_words
-from svmqp.text.numbers import coordinate, is_rounded
+from svmqp.text.numbers import coordinate, is_rounded, surd
 
 Item = TypeVar("Item")
 Term: TypeAlias = tuple[Number | Fraction, Formula | None]  # a coefficient, and what it multiplies
@@ -51,8 +52,7 @@ def vector(values: "Iterable[Part]", most: int = MOST_TERMS) -> Formula:
 
 def sum_of(terms: Iterable[Term], most: int = MOST_TERMS) -> Formula:
     """4α₁² + 13/2·α₂² − α₁ + 3, without the terms that are 0."""
-    kept = shortened([term for term in terms if term[0]], most, (1, DOTS))
-    return added(scaled(coefficient, term) for coefficient, term in kept)
+    return combination(shortened([term for term in terms if term[0]], most, (1, DOTS)))
 
 
 def products(first: Iterable[SupportsFloat], second: Iterable[SupportsFloat], most: int = 8) -> list[Formula]:
@@ -80,9 +80,15 @@ def polynomial(groups: Iterable[list[Term]], most: int = 48) -> Formula:
 
 
 def chain(*sides: Part, value: SupportsFloat | Sequence[SupportsFloat] | Array) -> Formula:
-    """a = b = value, with ≈ before a rounded value, and no side said twice. The value is a number or a vector."""
+    """a = b = value, with ≈ before a rounded value. The value is a number or a vector.
+
+    No side is said twice, and none whose digits are too few to give the value.
+    """
     entries = list(value) if isinstance(value, Sequence | np.ndarray) else [value]
-    return _ending(sides, "≈" if any(map(is_rounded, entries)) else "=", vector(entries, 40))
+    first, *others = map(formula, sides)
+    last = vector(entries, 40)
+    shown = [first, *(side for side in others if not is_lost_in_rounding(side, last))]
+    return _ending(shown, "≈" if any(map(is_rounded, entries)) else "=", last)
 
 
 def _ending(sides: Sequence[Part], sign: str, last: Formula) -> Formula:
@@ -95,17 +101,17 @@ def _ending(sides: Sequence[Part], sign: str, last: Formula) -> Formula:
 
 def root_chain(*sides: Part, square: SupportsFloat) -> Formula:
     """… = 2√2 ≈ 2.828427"""
-    decimals, exact = float(square) ** 0.5, exact_root(square)
-    if exact is None and not isinstance(square, float) and not is_rounded(square):
-        exact = sqrt(square)
-    if exact is None or not square:
+    decimals = float(square) ** 0.5
+    if isinstance(square, float):
         return chain(*sides, value=decimals)
-    if "√" in str(exact):
-        return chain(*sides, exact, value=decimals)
-    return _ending(sides, "≈" if "." in str(exact) and is_rounded(decimals) else "=", exact)
+    if (found := surd(square)) and found[1] == 1:
+        return chain(*sides, value=found[0])
+    if exact := exact_root(square) or (None if is_rounded(square) else sqrt(square)):
+        sides = (*sides, exact)
+    return _ending(sides, "≈", formula(decimals))
 
 
-def several(items: Sequence[Formula]) -> Message:
+def several(items: Sequence[Formula | Message]) -> Message:
     """a, b and c"""
     return in_words(shortened(items, 24, DOTS))
 

@@ -158,8 +158,8 @@ def _multipliers(solved: Reached, method: Working, options: Mapping[str, object]
         return [*steps, ranges], reached
     if _is_by_pencil(case, method) and not case.loses_digits(solved.z):
         # Floats may fail where the solver does not, so a result in floats counts only if it passes the check.
-        for shortcut in (edges, symmetry) if method == "auto" else ():
-            if shortcut.applies(case):
+        for shortcut in (edges, symmetry):
+            if method == "auto" and shortcut.applies(case):
                 steps, z = shortcut.work(case)
                 if (reached := replace(solved, z=z)).report.ok or case.exact:
                     return [*steps, ranges], reached

@@ -90,7 +90,7 @@ def evaluate(formula, names):
         case f.Ratio(top, bottom):
             return named(str(formula)) if str(top)[0] == "∂" else of(top) * of(bottom).inverse()
         case f.Raised(f.Fenced("‖", inner), f.Numeral("2")):
-            return of(inner) * of(inner)
+            return named(str(formula)) if str(formula) in names else of(inner) * of(inner)
         case f.Raised(base, exponent):
             if str(formula) in names:
                 return named(str(formula))
@@ -100,7 +100,7 @@ def evaluate(formula, names):
         case f.Fenced("|", inner):
             return Value(abs(of(inner).x), of(inner).size, of(inner).rounded)
         case f.Fenced("‖", inner):
-            square = of(inner) * of(inner)
+            square = of(formula**2)
             return Value(math.sqrt(square.x), square.size / math.sqrt(square.x) if square.x else 0)
         case f.Fenced(_, f.Listed(items)):
             entries = list(map(of, items))

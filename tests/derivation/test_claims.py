@@ -15,6 +15,7 @@ from derivation.reader import Value, columns, evaluate, holds, is_cut, relations
 from derivation.truth import Truth, numbered
 
 import svmqp
+from svmqp.derivation.notation import chain
 from svmqp.text import formula as f
 from svmqp.text.blocks import Displayed
 from svmqp.text.numbers import subscript
@@ -234,19 +235,20 @@ def is_of_system(claim, step):
 def fails(truth, alpha, t):
     """At which points the KKT conditions do not hold."""
     room, instance = truth.surplus(alpha, t) + truth.squared_slack(alpha), truth.instance
-    room = np.where(abs(room) <= (0 if truth.exact else 1e-9), 0, room)
-    at_cap = instance.hinge & (abs(alpha - truth.price) <= (0 if truth.exact else 1e-12))
+    terms = abs(truth.K[: truth.n, : truth.n]) @ abs(truth.beta(alpha)) + sum(map(abs, t)) + abs(truth.bound)
+    share = 0 if truth.exact else 1e-12  # of a sum's terms, which floats may lose
+    room = np.where(abs(room) <= share * terms, 0, room)
+    at_cap = instance.hinge & (abs(alpha - truth.price) <= share * truth.price)
     return (((room < 0) & ~at_cap) | ((room > 0) & ((alpha != 0) | instance.equality))).any(axis=0)
 
 
-def meets(value, demand):
-    """Whether a value is "≥ 1", or "∈ [0, 1]"."""
+def meets(value, demand, as_written=False):
+    """Whether a value is "≥ 1", or "∈ [0, 1]". `as_written` allows nothing for rounding."""
     if isinstance(demand, f.Listed):
-        return all(meets(value, each) for each in demand.items)
-    if demand.signs == ("∈",):
-        low, high = (evaluate(end, {}) for end in demand.sides[1].inner.items)
-        return holds(value, "≥", low) and holds(value, "≤", high)
-    return holds(value, demand.signs[0], evaluate(demand.sides[1], {}))
+        return all(meets(value, each, as_written) for each in demand.items)
+    ends = [evaluate(end, {}) for end in ends_of(demand)]
+    signs = "≥≤" if demand.signs == ("∈",) else demand.signs
+    return all(holds(value, sign, Value(end.x) if as_written else end) for sign, end in zip(signs, ends, strict=True))
 
 
 def check_table(truth, step, alpha, t):
@@ -260,9 +262,10 @@ def check_table(truth, step, alpha, t):
         assert same(evaluate(cell, {}), value)
         if not failing[i]:
             assert meets(value, table["must be"][i])
-        elif not (value.rounded or evaluate(cell, {}).rounded or "." in str(table["must be"][i])):
-            assert not meets(value, table["must be"][i])
-        assert table.get("holds", {}).get(i, "✓") == ("✗" if failing[i] else "✓")
+        mark = table.get("holds", {}).get(i, "✓")
+        assert mark[0] == ("✗" if failing[i] else "✓")
+        if mark == "✗":  # and not "✗ by 3e−09": the digits themselves must show it
+            assert not meets(Value(evaluate(cell, {}).x), table["must be"][i], as_written=True)
     assert {i for i in truth.rows if failing[i]} <= table[tested].keys()
     return len(table[tested])
 
@@ -277,7 +280,15 @@ def check_bounds(truth, step, alpha, is_optimal):
         ends += [evaluate(n, {}) for claim in relations(demand) for n in ends_of(claim)]
     tried = sorted({end.x for end in ends})
     tried = [a + (b - a) / 3 for a, b in zip([tried[0] - 3, *tried], [*tried, tried[-1] + 3], strict=True)]
-    if not any(end.rounded for end in ends):
+    if conflict := [claim for claim in relations(step.blocks[-1]) if not is_optimal]:
+        least, most = (evaluate(claim.sides[1], {}).x for claim in conflict)
+        assert least > most or "past the digits shown" in step.blocks[-1]
+    if not truth.exact:  # each end is where its point's constraint is tight
+        for i, demand in demands.items():
+            tight = (-truth.surplus(alpha, [0]) - truth.squared_slack(alpha))[:, i] / truth.coefficients[0, :, i]
+            for end in (evaluate(n, {}) for claim in relations(demand) for n in ends_of(claim)):
+                assert any(same(end, Value(b, abs(b) + 1e-6 * size(truth, alpha, i))) for b in tight)
+    elif not any(end.rounded for end in ends):
         for b in [*tried, *(end.x for end in ends)]:
             assert [meets(Value(b), demands[i]) for i in truth.rows] == list(~fails(truth, alpha, [b])[truth.rows])
         assert any(all(meets(end, each) for each in demands.values()) for end in ends) == is_optimal
@@ -491,6 +502,20 @@ def test_every_course(model, conventions, method):
 @pytest.mark.parametrize("seed", range(8))
 def test_ill_scaled_problems(seed):
     check(generator.nasty(seed, largest=14))
+
+
+@pytest.mark.parametrize("seed", [11, 42, 61, 71, 79, 120, 123, 125])
+def test_ill_scaled_problems_in_floats(seed):
+    check(generator.nasty(seed, largest=14, radial=True))
+
+
+def test_a_sum_whose_digits_cancel_is_left_out():
+    e = svmqp.explain(generator.nasty(11, largest=14))
+    assert "‖w‖² = Σᵢ αᵢyᵢ(w·φ(xᵢ)) ≈ 2.499950e−15" in str(e["model"])
+    assert "margin = 1/‖w‖ ≈ 2.00002e+07" in str(e["model"])
+    assert str(chain("E", f.formula(1.0000123) - 1, value=1.23e-5)) == "E = 1.23e−05"
+    assert str(chain("E", f.formula(1.00123) - 1, value=1.23e-3)) == "E = 1.00123 − 1 = 0.00123"
+    assert str(chain("E", f.formula(1.5) - 1, value=1.23e-3)) == "E = 1.5 − 1 = 0.00123"  # a mistake is not hidden
 
 
 def test_the_reader_notices_a_false_claim():

@@ -136,6 +136,8 @@ class Truth:
         names |= {"D": Value(self.D(alpha), size), "W": Value(-self.D(alpha), size)}
         vector, sizes = beta @ self.Phi[: self.n], abs(beta) @ self.sizes[: self.n]
         names |= {w: Value(as_vector(vector), as_vector(sizes)), **numbered(w, vector)}
+        if self.exact:  # features in floats would lose what cancels
+            names[f"‖{w}‖²"] = beta @ self.scores(alpha)[: self.n]
         for scalar, pull in zip(self.program.scalars, self.pull(alpha), strict=True):
             if scalar.nonnegative:
                 names["δ"] = Value(max(-pull, 0), abs(alpha).sum())

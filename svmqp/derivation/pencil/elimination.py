@@ -95,7 +95,3 @@ def _substituted(
         if coefficient := total([equation.left.get(u, 0), factor * terms.get(u, 0)]):
             left[u] = coefficient
     return LinearEquation(equation.label, left, total([equation.right, -factor * constant]))
-
-
-def rank(rows: Sequence[Sequence[Number]]) -> int:
-    return len(eliminate(numbered([(dict(enumerate(row)), 0 * sum(row)) for row in rows])).substitutions)

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import islice, pairwise
+from itertools import islice
 
 from svmqp.core.rational import surface
 from svmqp.derivation import checks
 from svmqp.derivation.case import Case
+from svmqp.derivation.digits import look_equal
 from svmqp.derivation.letters import equalities
 from svmqp.derivation.multipliers import Vector, total
 from svmqp.derivation.notation import F, X, chain, entry, several, sum_of, vector
@@ -14,7 +15,7 @@ from svmqp.derivation.pencil import starts, systems
 from svmqp.derivation.pencil.search import LineSearch, Round, scalar_limits, search
 from svmqp.derivation.pencil.starts import StartingPoint
 from svmqp.text.blocks import Block, Displayed
-from svmqp.text.formula import Formula, Symbol, equation, relation
+from svmqp.text.formula import Formula, Symbol, equation, formula, relation
 from svmqp.text.messages import Message, joined, say, say_count
 from svmqp.text.steps import Step
 
@@ -29,7 +30,8 @@ def work(case: Case) -> tuple[list[Step], Round | None]:
     start, rounds = _shortest(case)
     if not (rounds[-1].is_optimal or rounds[-1].is_endless) or any(case.loses_digits(each.z) for each in rounds):
         return [], None
-    steps = [_step(case, k, now, then) for k, (now, then) in enumerate(pairwise([*rounds, None]), 1) if now]
+    following = [*rounds[1:], None]
+    steps = [_step(case, k, now, then) for k, (now, then) in enumerate(zip(rounds, following, strict=True), 1)]
     if all(each.low is None for each in case.dual.multipliers):
         about = say("No multiplier has a limit, so all are free, and one system of linear equations gives them.")
         blocks = [about, Displayed(equalities(case)), *steps[0].blocks]
@@ -154,11 +156,14 @@ def _is_allowed(case: Case, k: int, value: float) -> bool:
     return (each.low is None or value >= each.low) and (each.high is None or total([value, -each.high]) <= 0)
 
 
-def _breach(case: Case, k: int, move: LineSearch) -> Formula:
-    each = case.dual[k]
-    if move.direction[k] > 0 and each.high is not None:
-        return relation(each.name, ">", each.high)
-    return relation(each.name, "<", 0)
+def _breach(case: Case, k: int, move: LineSearch) -> Formula | Message:
+    each, aim = case.dual[k], move.start[k] + move.direction[k]
+    if move.direction[k] <= 0 or each.high is None:
+        return relation(each.name, "<", 0)
+    breach = relation(each.name, ">", each.high)
+    if look_equal(aim, each.high):
+        return say("{breach} by {gap}", breach=breach, gap=formula(aim - each.high))
+    return breach
 
 
 def _model(case: Case, z: Vector) -> tuple[list[Formula], Formula]:
@@ -237,4 +242,7 @@ def _check_scalar(case: Case, round_: Round) -> list[Block]:
             second=case.subject(below),
             names=_names(case, sorted(round_.freed)),
         )
+        if look_equal(least[above], most[below]):
+            gap = formula(least[above] - most[below])
+            end = joined([end, say("The two bounds differ by {gap}, which is past the digits shown.", gap=gap)])
     return [about, Displayed(known), *checks.scalar_check(case, z, case.scores(z)), end]

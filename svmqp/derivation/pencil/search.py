@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 from svmqp.core.rational import Number
 from svmqp.derivation.multipliers import NumericDual, Vector, total
-from svmqp.derivation.pencil.elimination import Elimination, LinearEquation, eliminate, numbered, rank
+from svmqp.derivation.pencil.elimination import Elimination, LinearEquation, eliminate, numbered
 
 MANY_FREE = 4  # from this many on, solving is so much work that all objectors are freed at once
 
@@ -67,9 +67,14 @@ def equations(dual: NumericDual, free: Sequence[int], z: Vector) -> list[LinearE
     return numbered(rows)
 
 
+def scalar_rank(dual: NumericDual, chosen: Sequence[int]) -> int:
+    """How many of b and the like these constraints determine, as equalities."""
+    rows = [({s: dual[k].a[s] for s in dual.linear_scalars}, dual.zero) for k in chosen]
+    return len(eliminate(numbered(rows)).substitutions)
+
+
 def fixes_scalars(dual: NumericDual, free: Sequence[int]) -> bool:
-    """Whether these constraints, as equalities, leave no choice of b and the like."""
-    return rank([[dual[k].a[s] for s in dual.linear_scalars] for k in free]) == len(dual.linear_scalars)
+    return scalar_rank(dual, free) == len(dual.linear_scalars)
 
 
 def scalar_limits(dual: NumericDual, z: Vector) -> tuple[dict[int, Number], dict[int, Number]]:

@@ -38,7 +38,9 @@ class SmoFormulas:
     def __init__(self, case: Case, trace: Trace) -> None:
         require_workable(case)
         self.case, self.dual, self.trace = case, case.dual, trace
-        self.size = len(trace[0].pair) if trace else 1 + bool(case.dual.linear_scalars)
+        self.size = 2 if case.dual.linear_scalars else 1  # how many multipliers a step changes
+        if trace:
+            self.size = len(trace[0].pair)
         self.has_b = case.program.has_free_offset and len(case.scalars) == 1
         self.b_sign = case.instance.offset[0] if self.has_b else case.dual.zero
         self.s = Symbol("y" if case.program.families[0].sign == LABEL and len(case.program.families) == 1 else "s")
@@ -80,11 +82,12 @@ class SmoFormulas:
         case, s = self.case, self.s
         meanings = [self._meaning(f) for f in range(len(case.program.families))]
 
+        is_unit = abs(self.dual[0].sign) == 1
+
         def over_sign(top: Formula) -> Formula:
             """top/(sⱼη), as textbooks write it where sⱼ = ±1."""
             return s["j"] * top / ETA if is_unit else top / (s["j"] * ETA)
 
-        is_unit = abs(self.dual[0].sign) == 1
         if self.size == 1:
             about = say("With no equality to keep, SMO changes one multiplier $αⱼ$ at a time.")
             moves = [equation(ETA, entry("j", "j")), relation(ALPHA["j"], "←", ALPHA["j"] - over_sign(E["j"]))]
@@ -217,8 +220,8 @@ class SmoFormulas:
         most = [] if second.high is None else [formula(second.high)]
         way = 1 if first.sign == second.sign else -1
         kept = total([z[pair[-1]], way * z[pair[0]]])
-        for limit, is_high in ((first.low, False), (first.high, True)) if len(pair) == 2 else ():
-            if limit is not None:
+        for limit, is_high in ((first.low, False), (first.high, True)):
+            if len(pair) == 2 and limit is not None:
                 end = formula(kept) + sum_of([(-way * limit, None)]) if limit else formula(kept)
                 (least if is_high == (way > 0) else most).append(end)
         ends = [
@@ -232,12 +235,10 @@ class SmoFormulas:
 
     def _clipping(self, step: SmoStep, j: int, eta: Number) -> Message:
         name = self.dual[j].name
+        if eta > 0 and step.unclipped == step.clipped:
+            return say("No clipping is needed:")
         if eta > 0:
-            return (
-                say("No clipping is needed:")
-                if step.unclipped == step.clipped
-                else say("So {name} is clipped:", name=name)
-            )
+            return say("So {name} is clipped:", name=name)
         if abs(step.unclipped) == inf:
             return say("With $η = 0$ the parabola is a straight line, so {name} goes to its better end:", name=name)
         return say("With $η = 0$ and no slope, nothing moves:")

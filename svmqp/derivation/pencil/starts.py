@@ -10,8 +10,7 @@ from svmqp.core.rational import Number
 from svmqp.derivation.case import Case
 from svmqp.derivation.multipliers import NumericDual, Vector, total
 from svmqp.derivation.notation import X, chain, entry, points
-from svmqp.derivation.pencil.elimination import rank
-from svmqp.derivation.pencil.search import scalar_limits, search
+from svmqp.derivation.pencil.search import scalar_limits, scalar_rank, search
 from svmqp.text.blocks import Block, Displayed
 from svmqp.text.formula import norm
 from svmqp.text.messages import Message, joined, say
@@ -129,7 +128,6 @@ def _feasible(dual: NumericDual, order: Sequence[int]) -> tuple[Vector, list[int
     free = [k for k in order if dual[k].is_inside(z[k]) and (z[k] or dual[k].ridge)]
     if not dual.has_one_equality:
         for k in [*(k for k in reversed(order) if z[k]), *order]:
-            rows = [[dual[j].a[s] for s in dual.linear_scalars] for j in (*free, k)]
-            if rank(rows) > rank(rows[:-1]):
+            if scalar_rank(dual, [*free, k]) > scalar_rank(dual, free):
                 free.append(k)
     return z, sorted(free)

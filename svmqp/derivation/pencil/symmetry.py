@@ -39,9 +39,10 @@ def groups(case: Case) -> list[list[int]]:
 
 def _direction(case: Case) -> Array | None:
     """If the groups and the equality leave one unknown: the multipliers, where the first is 1."""
-    dual, found = case.dual, groups(case)
+    dual = case.dual
     if len(dual) != len(case.rows) or any(dual.costs) or any(each.low is None for each in dual.multipliers):
         return None
+    found = groups(case)
     if len(found) != 1 + len(dual.linear_scalars) or len(found) == len(dual) or len(found) > 2:
         return None
     direction = np.full(len(dual), dual.zero + 1)

@@ -75,9 +75,11 @@ def _unexpanded(reached: Reached) -> list[Term]:
     if reached.w is not None:
         features = list(map(as_factor, feature_map(kernel))) if isinstance(kernel, Features) else x
         terms += zip(case.f_scale * reached.w, features, strict=True)
-    for i in reached.support if reached.w is None else ():
-        written = kernel_formula(kernel, list(zip(surface(case.points[i]), x, strict=True))) if len(x) <= 3 else None
-        terms.append((case.f_scale * reached.beta[i], written or KERNEL(X.at(i), X)))
+    else:
+        for i in reached.support:
+            inner = list(zip(surface(case.points[i]), x, strict=True))
+            written = kernel_formula(kernel, inner) if len(x) <= 3 else None
+            terms.append((case.f_scale * reached.beta[i], written or KERNEL(X.at(i), X)))
     if case.is_ball:
         terms.append((-1, norm(X) ** 2 if case.is_linear else KERNEL(X, X)))
     return [*terms, (reached.constant, None)]
@@ -87,7 +89,11 @@ def simplest(reached: Reached) -> tuple[str, Formula]:
     """f(x) in its simplest form, and the sign that goes before it."""
     coefficients = expanded(reached)
     terms = _unexpanded(reached) if coefficients is None else _monomials(reached, coefficients)
-    return "≈" if any(is_rounded(c) for c, _ in terms) else "=", sum_of(terms, _MOST_TERMS)
+    return _sign_before(terms), sum_of(terms, _MOST_TERMS)
+
+
+def _sign_before(terms: Sequence[Term]) -> str:
+    return "≈" if any(is_rounded(c) for c, _ in terms) else "="
 
 
 def _tidied(terms: Sequence[Term], right: Number) -> Formula:
@@ -167,12 +173,14 @@ def _crossings(coefficients: Mapping[tuple[int, ...], Number]) -> list[Formula]:
 
 def _written_out(reached: Reached) -> list[Block]:
     case, (sign, simple) = reached.case, simplest(reached)
-    general = letters.function(case, in_kernel=reached.w is None)
-    blocks: list[Block] = [say("Putting these together in {general},", general=equation(F(X), general))]
+    general = equation(F(X), letters.function(case, in_kernel=reached.w is None))
     if reached.w is None:
-        blocks = [say("There is no need for {w} itself, since {general}:", w=case.w, general=equation(F(X), general))]
-    if expanded(reached) is not None and str(unexpanded := sum_of(_unexpanded(reached))) != str(simple):
-        blocks += [equation(F(X), unexpanded), say("Multiplied out, this is")]
+        about = say("There is no need for {w} itself, since {general}:", w=case.w, general=general)
+    else:
+        about = say("Putting these together in {general},", general=general)
+    blocks: list[Block] = [about]
+    if expanded(reached) is not None and str(sum_of(terms := _unexpanded(reached))) != str(simple):
+        blocks += [relation(F(X), _sign_before(terms), sum_of(terms)), say("Multiplied out, this is")]
     return [*blocks, relation(F(X), sign, simple)]
 
 

@@ -33,12 +33,13 @@ def at(x: Array) -> Formula:
 
 def predictions(reached: Reached, new: Numbers) -> Step:
     case, kernel, support = reached.case, reached.case.problem.kernel, reached.support
-    X, points = (new.with_roots, case.points) if case.exact else (new.floats, case.problem.X)
+    X = new.with_roots if case.exact else new.floats
     if reached.w is not None:
         weights, table = case.f_scale * reached.w, kernel.phi(X)
         about = say("Put each new point into $f$:")
     else:
-        weights, table = case.f_scale * reached.beta[support], kernel.gram_with_roots(X, points)[:, support]
+        K = kernel.gram_with_roots(X, case.points) if case.exact else case.float_gram(new)
+        weights, table = case.f_scale * reached.beta[support], K[:, support]
         about = say("Work out the kernel between each new point and the support vectors, and put that into $f$:")
     values = list(table @ weights + reached.constant) if case.exact else reached.solution.decision_function(new)
     rows = []
@@ -47,7 +48,8 @@ def predictions(reached: Reached, new: Numbers) -> Step:
         if case.is_ball:
             own = kernel.gram_with_roots(X[[k]], X[[k]])[0, 0]
             terms.append(-formula(own))
-            values[k] -= own if case.exact else 0
+            if case.exact:  # the solver's f has it already
+                values[k] -= own
         worked = chain(at(x), added(terms), value=values[k])
         rows.append(worked if case.program.task == Task.REGRESS else spaced(worked, side(values[k], case.problem)))
     blocks: list[Block] = [about, Displayed(rows)]

@@ -7,7 +7,7 @@ from svmqp.core.rational import Number, surface
 from svmqp.derivation import checks, letters
 from svmqp.derivation.multipliers import total
 from svmqp.derivation.notation import MOST_TERMS, Term, X, chain, entry, products, several, squares, sum_of, vector
-from svmqp.derivation.pencil.elimination import rank
+from svmqp.derivation.pencil.search import scalar_rank
 from svmqp.derivation.results.optimum import Reached
 from svmqp.text.blocks import Block, Displayed
 from svmqp.text.formula import Formula, added, brackets, equation, formula, implies, norm, relation, tagged
@@ -59,9 +59,8 @@ def scalars(reached: Reached, are_known: bool) -> list[Step]:
         return []
     chosen: list[int] = []
     for k, each in enumerate(dual.multipliers):
-        if len(chosen) < len(dual.linear_scalars) and each.is_inside(z[k]):
-            rows = [[dual[j].a[s] for s in dual.linear_scalars] for j in (*chosen, k)]
-            chosen += [k] if rank(rows) > len(chosen) else []
+        if each.is_inside(z[k]) and scalar_rank(dual, [*chosen, k]) > len(chosen):
+            chosen.append(k)
     names = several(case.scalars)
     if len(chosen) < len(dual.linear_scalars):
         title, blocks, row = say("Bound {names}", names=names), _bounded(reached), None

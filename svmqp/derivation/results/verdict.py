@@ -31,7 +31,7 @@ def check(reached: Reached) -> Step:
     for family, multipliers in zip(case.program.families, case.table(reached.z), strict=True):
         columns[Symbol(family.multiplier)["i"]] = list(map(formula, multipliers[rows]))
     columns[checks.tested(case)] = list(map(formula, values[rows]))
-    columns[say("must be")] = [wanted[i] for i in rows]
+    columns[say("must be")] = [wanted[i].formula for i in rows]
     columns[say("role")] = [report.roles[i].words for i in rows]
     about = say(
         "Stationarity holds, and the multipliers are within their limits. What is left of the KKT conditions, "
@@ -66,7 +66,7 @@ def objective_terms(instance: Instance, squared_norm: Number, t: Vector, slacks:
     costs = zip(instance.linear_cost, instance.squared_cost, t, strict=True)
     parts = [instance.norm * squared_norm / 2, *(cost * value + square * value**2 for cost, square, value in costs)]
     terms = [formula(parts[0]), *map(formula, filter(None, parts[1:]))]
-    if any(scalar.is_radius for scalar in program.scalars):  # ‖c‖² + t is R²
+    if program.radius:  # ‖c‖² + t is R²
         terms = [formula(sum(parts))]
     for family, prices, row in zip(program.families, instance.price[:, rows], slacks[:, rows], strict=True):
         charged = row**2 if isinstance(family.penalty, Squared) else row

@@ -86,7 +86,7 @@ class TwoLists(TwoSides):
                 if not is_named:
                     yield each
         for family, slack in zip(ring.program.families, ring.dual.slacks, strict=True):
-            if slack and not slack.square and not ring.naming.names(Stands.UNKNOWN, slack.letter):
+            if slack and not slack.square and not self._ties_to_f(slack):
                 for i in ring.points:
                     xi, surplus = ring.unknown(slack, i), ring.surplus(family, i)
                     yield from (
@@ -94,6 +94,11 @@ class TwoLists(TwoSides):
                         Requirement(surplus, "≥", i),
                         Requirement(xi * surplus, "=", i),
                     )
+
+    def _ties_to_f(self, slack: Unknown) -> bool:
+        """Whether some condition has both this slack and w·xᵢ. "αᵢ < C ⇒ ξᵢ = 0" alone does not say what ξᵢ is."""
+        letters = ({(kind, name) for kind, name, _ in self.ring.used(each.value)} for each in self.stated)
+        return any({(Stands.UNKNOWN, slack.letter), (Sort.SCORE, "")} <= each for each in letters)
 
 
 def _share(total: Poly, product: Requirement) -> fmpq:
