@@ -100,7 +100,7 @@ def _scalars(program: Program, given: Mapping[str, Value | None]) -> Numbers:
             if number < 0 and known[name].nonnegative:
                 raise InputError(say("{name} must be at least 0 in this model.", name=name))
             values[name] = value
-        elif name != "b" or number != 0:  # a model with no b has b = 0
+        elif name != "b" or number:  # a model with no b has b = 0
             raise InputError(say("This model has no unknown {name} to start from.", name=Quoted(name)))
     return read_numbers(np.array(list(values.values()), object), "b")
 

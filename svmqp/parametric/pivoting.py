@@ -47,8 +47,9 @@ class Tableau:
                 new = [(a * pivot - row[s] * b) // D for a, b in zip(row, pivot_row, strict=True)]
             else:
                 new = list(row)
-                for j, b in used if row[s] else ():
-                    new[j] -= row[s] * b // D
+                if row[s]:
+                    for j, b in used:
+                        new[j] -= row[s] * b // D
             new[s] = (D if i == r else row[s]) / leading
             T.append(new)
         return Tableau(T, pivot, self.solved_for ^ {r})

@@ -89,16 +89,16 @@ class _Finder:
         plain = dict(given)
         for name, value in given.items():
             if name in _OF_KERNEL and (name not in own or given.get("kernel") is not None) and value is not None:
-                plain[name] = self.numbers(_OF_KERNEL[name], value)
+                plain[name] = self.numbers(_OF_KERNEL[name], cast(Values, value))
             elif name in own:
                 plain[name] = self._parameter(own[name], value)
         plain["set"] = {name: self._parameter(own[name], x) if name in own else x for name, x in in_set.items()}
         return plain
 
-    def _parameter(self, letter: Letter, value: Values | None) -> Values | None:
+    def _parameter(self, letter: Letter, value: object) -> Values | None:
         if letter.is_per_point and isinstance(value, str):
             value = [x for row in reading.points(f"({value.strip('()[]')})", letter.keyword, letters=True) for x in row]
-        return None if value is None else self.numbers(letter.keyword, value)
+        return None if value is None else self.numbers(letter.keyword, cast(Values, value))
 
     def problem(self, shape: Problem) -> Problem | LetteredProblem:
         if self.reader is None:
