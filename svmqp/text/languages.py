@@ -3,7 +3,6 @@
 A catalogue is a gettext file in `locale/`. It is read as it stands, so that nothing has to be built or installed.
 """
 
-import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -71,6 +70,8 @@ def read_catalogue(po: str) -> dict[str, str]:
 
 def _fields(entry: str) -> dict[str, str]:
     """A field is a keyword and a quoted string, which may go on over the next lines."""
+    import json  # English needs none of this
+
     fields: dict[str, str] = {}
     keyword = ""
     for line in entry.splitlines():
