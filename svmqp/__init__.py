@@ -9,15 +9,12 @@ import importlib
 from typing import TYPE_CHECKING
 
 from svmqp import kkt, mercer, smo
-from svmqp.certify.margins import margins, sides
 from svmqp.certify.roles import Role
 from svmqp.core.problem import Problem
 from svmqp.errors import InputError, NotConvergedError, SvmqpError
 from svmqp.kernels import RBF, Features, Function, Kernel, Laplacian, Linear, Polynomial, Precomputed, Sigmoid
 from svmqp.models.classification import Classification
-from svmqp.models.model import Model
 from svmqp.models.regression import Regression
-from svmqp.solving.comparison import compare
 from svmqp.solving.methods import formulate, solve
 from svmqp.solving.overlap import NotSeparableError, Overlap
 from svmqp.solving.solution import Solution
@@ -40,8 +37,11 @@ if TYPE_CHECKING:  # so that an editor knows the names that load on first use
     from svmqp import svr as svr
     from svmqp import tables as tables
     from svmqp import whatif as whatif
+    from svmqp.certify.margins import margins, sides
     from svmqp.derivation import explain as explain
     from svmqp.explorer import explore as explore
+    from svmqp.models.model import Model
+    from svmqp.solving.comparison import compare
     from svmqp.tables import read_table as read_table
 
 __all__ = [
@@ -77,7 +77,7 @@ __all__ = [
     "solve",
 ]
 
-# These load when first used, as most of them bring a large library.
+# These load when first used: most of them bring a large library, and a first answer needs none of them.
 _MODULES = (
     "descent",
     "dual",
@@ -96,18 +96,26 @@ _MODULES = (
     "tables",
     "whatif",
 )
-_FUNCTIONS = {"explain": "derivation", "explore": "explorer", "read_table": "tables"}
+_HOMES = {
+    "Model": "models.model",
+    "compare": "solving.comparison",
+    "explain": "derivation",
+    "explore": "explorer",
+    "margins": "certify.margins",
+    "read_table": "tables",
+    "sides": "certify.margins",
+}
 
 
 def __getattr__(name: str) -> object:
     if name in _MODULES:
         return importlib.import_module(f"svmqp.{name}")
-    if name in _FUNCTIONS:
-        return getattr(importlib.import_module(f"svmqp.{_FUNCTIONS[name]}"), name)
+    if name in _HOMES:
+        return getattr(importlib.import_module(f"svmqp.{_HOMES[name]}"), name)
     if name == "__version__":
         return importlib.import_module("importlib.metadata").version("svmqp")
     raise AttributeError(f"module 'svmqp' has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:
-    return [*__all__, *_MODULES, *_FUNCTIONS]
+    return list({*__all__, *_MODULES, *_HOMES})

@@ -18,7 +18,7 @@ def read_labels(y: object, length: int, positive: object, needs_both: bool = Tru
     if labels.dtype.kind == "U" and not isinstance(y, np.ndarray):
         labels = np.array(y, dtype=object)  # NumPy would turn a NaN among words into the class "nan"
     labels = labels.flatten()
-    distinct = np.unique(labels).tolist() if labels.dtype != object else list(dict.fromkeys(labels.tolist()))
+    distinct = list(dict.fromkeys(labels.tolist() if labels.dtype == object else np.sort(labels).tolist()))
     if any(_is_missing(label) for label in distinct):
         row = next(i for i, label in enumerate(labels.tolist()) if _is_missing(label))
         raise InputError(say("The label of {point} is missing. Fill it in or leave that row out.", point=point(row)))

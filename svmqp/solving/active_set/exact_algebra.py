@@ -46,7 +46,7 @@ class ExactAlgebra(Algebra):
     def _membership(self, free: Array) -> Array:
         """A column for each group that has a free variable, with a 1 for each of those."""
         group = self.form.group[free]
-        return rationals((group[:, None] == np.unique(group)[: len(self.form.sums)]).astype(int))
+        return rationals((group[:, None] == sorted(set(group.tolist()))[: len(self.form.sums)]).astype(int))
 
     def direction(self, z: Array, free: Array) -> SearchDirection:
         """Solve  K z + level = p  on the free variables, with each group's sum as it is."""

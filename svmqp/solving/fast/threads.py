@@ -4,12 +4,13 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
 from typing import TYPE_CHECKING, TypeVar
 
 if TYPE_CHECKING:
+    from concurrent.futures import ThreadPoolExecutor
+
     from threadpoolctl import LibController, ThreadpoolController
 
 Item = TypeVar("Item")
@@ -19,6 +20,10 @@ _blas_lock = threading.Lock()
 _blas_holders = 0
 _original_threads: "dict[str, tuple[LibController, int]]" = {}
 _BRING_BLAS = ("scipy.linalg", "scipy.sparse", "scipy.special")
+
+
+class _Stopped(Exception):
+    """Another thread has failed, or was interrupted."""
 
 
 def cores() -> int:
@@ -31,8 +36,10 @@ def cores() -> int:
 
 
 @cache
-def _pool(process: int) -> ThreadPoolExecutor:
+def _pool(process: int) -> "ThreadPoolExecutor":
     """One pool per process, since threads do not survive a fork."""
+    from concurrent.futures import ThreadPoolExecutor
+
     return ThreadPoolExecutor(cores(), "svmqp")
 
 
@@ -81,7 +88,7 @@ def team_size() -> int:
 def stop_if_asked() -> None:
     """Ctrl-C reaches only the main thread, so long work on the others calls this now and then."""
     if (stop := getattr(_this_thread, "stop", None)) and stop.is_set():
-        raise CancelledError
+        raise _Stopped
 
 
 def share(work: Callable[[Item], None], items: Iterable[Item], threaded: bool = True) -> None:
@@ -99,7 +106,7 @@ def share(work: Callable[[Item], None], items: Iterable[Item], threaded: bool = 
             for item in queue:
                 stop_if_asked()
                 work(item)
-        except CancelledError:
+        except _Stopped:
             pass  # whoever asked for the stop raises the reason
         except BaseException:
             stop.set()
