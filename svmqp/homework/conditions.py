@@ -65,13 +65,13 @@ def meet(start: Region, demands: Iterable[Demand]) -> tuple[Array, list[Demand]]
     """
     region, used = start, []
     for demand in demands:
-        if all((region.span(region.axis(k)) or Box()).is_point for k in range(region.size)):
+        if region.is_point:
             break
         narrower = region.where([demand.limit()])
         if narrower and narrower != region:
             region = narrower
             used.append(demand)
-    return np.array(region.middle(), object), used
+    return region.middle(), used
 
 
 def each_choice(start: Region, demands: list[Demand]) -> list[Array]:

@@ -163,13 +163,8 @@ class _Search:
             return None
         if self.kind.needs_slack and not core.slack.any():
             return None
-        room = _room(core, candidates)
-        on_margin = (
-            [] if self.unique else [sample for sample in candidates if room[sample] == 0 and sample not in chosen]
-        )
-        for x, y in on_margin[:2] + [sample for sample in candidates if room[sample] > 0]:
-            if len(chosen) < self.points and all(x != place for place, _ in chosen):
-                chosen.append((x, y))
+        if len(chosen) < self.points:
+            self._fill_up(chosen, candidates, _room(core, candidates))
         # Class +1 comes first, so that --pos and --neg number the points in the same way.
         by_class = options.task(setting) == Task.CLASSIFY
         chosen.sort(key=lambda sample: (-sample[1] if by_class else 0, *sample[0]))
@@ -180,16 +175,22 @@ class _Search:
             return None
         return whole
 
+    def _fill_up(self, chosen: list[Sample], candidates: list[Sample], room: dict[Sample, Fraction]) -> None:
+        """With points beyond the margin; and first with up to two on it, if α is to have many optima."""
+        on_margin = [sample for sample in candidates if room[sample] == 0 and sample not in chosen]
+        beyond = [sample for sample in candidates if room[sample] > 0]
+        for x, y in beyond if self.unique else on_margin[:2] + beyond:
+            if len(chosen) < self.points and all(x != place for place, _ in chosen):
+                chosen.append((x, y))
+
     def _is_tidy(self, solution: Solution) -> bool:
         exact = solution.exact
         assert exact is not None
         numbers = [*exact.beta, exact.b, *exact.decision, *(() if exact.w is None else exact.w)]
-        if (
-            any(x.denominator > self.denominator * self.kind.leeway for x in numbers)
-            or max(abs(exact.beta)) > _LARGEST_MULTIPLIER
-        ):
+        if any(x.denominator > self.denominator * self.kind.leeway for x in numbers):
             return False
-        return bool(exact.squared_norm > 0 and exact.b_interval[0] == exact.b_interval[1])
+        low, high = exact.b_interval
+        return bool(exact.squared_norm > 0 and low == high and max(abs(exact.beta)) <= _LARGEST_MULTIPLIER)
 
 
 def _solved(samples: list[Sample], setting: options.Options) -> Solution | None:

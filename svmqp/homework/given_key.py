@@ -46,8 +46,7 @@ class GivenKey(Measured):
 
     @cached_property
     def region(self) -> Region:
-        region = Region(len(self.t))
-        return region.where((region.axis(k), Box.around(value)) for k, value in enumerate(self.t))
+        return Region.box([Box.around(value) for value in self.t])
 
     @property
     def objective(self) -> Q | None:

@@ -89,19 +89,22 @@ class Key(Measured):
 
     @cached_property
     def region(self) -> Region:
-        region, intervals = Region(len(self.t)), []
+        intervals = []
         for scalar in self.program.scalars:
             ends = self._numbers.scalar_intervals[scalar.name]
             interval = Box(*(None if abs(end) == math.inf else rational(end) for end in ends))
             intervals.append(interval.plus(-self.squared_norm) if scalar.is_radius else interval)
         intervals = [Box.around(t) if box.is_point else box for box, t in zip(intervals, self.t, strict=True)]
-        region = region.where((region.axis(k), interval) for k, interval in enumerate(intervals))
+        region = Region.box(intervals)
         if sum(not interval.is_point for interval in intervals) < 2:
             return region
         # Not every b in its interval goes with every ρ in its own.
-        error = self.noise * self.unit
-        demands = conditions.demands(self.instance, self.multipliers, self.scores, self.noise)
-        return region.where(demand.limit(error) for demand in demands)
+        return region.where(demand.limit(self.noise * self.unit) for demand in self.demands)
+
+    @cached_property
+    def demands(self) -> list[conditions.Demand]:
+        """What the KKT conditions ask of the scalars, with the optimal multipliers."""
+        return conditions.demands(self.instance, self.multipliers, self.scores, self.noise)
 
     @cached_property
     def polynomial(self) -> Poly | None:
@@ -149,7 +152,7 @@ class Key(Measured):
         choices = [self.t]
         for axis in map(self.region.axis, range(len(self.t))):
             if not (interval := self.span(axis)).is_point:
-                choices += [np.array(self.region.where([(axis, Box(end, end))]).middle()) for end in interval.ends]
+                choices += [self.region.where([(axis, Box.around(end))]).middle() for end in interval.ends]
         error, sets = self.noise * self.unit, []
         for t in choices:
             is_within = (self.instance.surplus(self.scores, t) <= error) | self.instance.equality
@@ -159,26 +162,19 @@ class Key(Measured):
 
     @cached_property
     def is_separable(self) -> bool:
-        """Whether the constraints can be met with no slack."""
-        if not self.program.has_slack:
+        """Whether the constraints can be met with no slack. A classifier's points may lie beyond the margin."""
+        hard = self.with_penalty(Hard())
+        if self.program.task == Task.CLASSIFY:
+            families = tuple(replace(family, equality=False) for family in hard.program.families)
+            hard = hard.with_program(replace(hard.program, families=families))
+        if hard is self.problem:
             return self.has_solution
-        if isinstance(self.problem.kernel, Radial):
-            return self._copies_agree()
-        return Key(self.with_penalty(Hard())).has_solution
+        return _copies_agree(hard) if isinstance(hard.kernel, Radial) else Key(hard).has_solution
 
     def with_penalty(self, penalty: Penalty, **parameters: Value) -> Problem:
-        """The problem with inequalities whose slack has this penalty."""
-        families = tuple(replace(family, penalty=penalty, equality=False) for family in self.program.families)
+        """The problem whose slack has this penalty."""
+        families = tuple(replace(family, penalty=penalty) for family in self.program.families)
         return self.problem.with_program(replace(self.program, families=families), **parameters)
-
-    def _copies_agree(self) -> bool:
-        """A radial kernel can give f any values at distinct points, so only copies of one point can clash."""
-        values: dict[tuple[Q, ...], Region] = {}
-        for i in self.problem.rows:
-            constraints = zip(self.instance.sign[:, i], self.instance.bound[:, i], strict=True)
-            place = tuple(self.X[i])
-            values[place] = values.get(place, Region(1)).where(([sign], Box(bound)) for sign, bound in constraints)
-        return all(values.values())
 
     # The same quantities for anyone's multipliers.
 
@@ -186,16 +182,29 @@ class Key(Measured):
         """w = Σ βᵢφ(xᵢ)"""
         return rationals(self.problem.kernel.weights(self.problem.points.exact, beta))
 
-    def scores_of(self, beta: Array) -> Array:
-        """Σⱼ βⱼk(xⱼ, xᵢ)"""
-        return self.scores_at(self.problem.points, beta)
+    def constants_to_meet(self, scores: Array) -> Array:
+        """For each constraint, the constant of f at which these scores just meet it."""
+        return np.asarray(self.constant_of(self.t) - self.instance.surplus(scores, self.t) / self.instance.sign)
 
-    def scores_at(self, points: Numbers, beta: Array) -> Array:
+    def scores_of(self, beta: Array, points: Numbers | None = None) -> Array:
+        """Σⱼ βⱼk(xⱼ, x) at these points, or at the problem's."""
         problem, used = self.problem, np.flatnonzero(beta)
+        if problem.is_linear:
+            return product(self.features(points), self.weights_of(beta))
+        points = points or problem.points
         if not len(used):
             return np.full(len(points.floats), ZERO)
-        if problem.is_linear:
-            return product(rationals(points.exact), self.weights_of(beta))
         if self.solution.exact:
             return product(problem.kernel.gram(points.exact, problem.points.exact[used]), beta[used])
         return rationals(problem.kernel.gram(points.floats, problem.X[used]) @ beta[used].astype(float))
+
+
+def _copies_agree(hard: Problem) -> bool:
+    """A radial kernel can give f any values at distinct points, so only copies of one point can clash."""
+    instance, X = hard.instance(exact=True), rationals(hard.points.exact)
+    values: dict[tuple[Q, ...], Region] = {}
+    for i in hard.rows:
+        constraints = zip(instance.sign[:, i], instance.bound[:, i], instance.equality[:, i], strict=True)
+        limits = [([sign], Box(bound, bound if is_equality else None)) for sign, bound, is_equality in constraints]
+        values[tuple(X[i])] = values.get(tuple(X[i]), Region(1)).where(limits)
+    return all(values.values())

@@ -10,9 +10,10 @@ from svmqp.homework.judges.base import About, CannotJudge, Judge
 from svmqp.homework.mistakes import Mistake
 from svmqp.homework.result import CORRECT, Part
 from svmqp.homework.rounding import Rounding
-from svmqp.homework.typed.amount import ZERO, Q, Unreadable
+from svmqp.homework.typed.amount import ZERO, Q
 from svmqp.homework.typed.pasted import may_have_thousands
 from svmqp.homework.typed.values import says_no_solution
+from svmqp.reading import Unreadable
 from svmqp.text.messages import in_words, joined, say
 
 MAX_CARRIED = fmpq(1, 20)  # how far work that goes on from rounded numbers may stray

@@ -14,6 +14,7 @@ from svmqp.core.program import Task
 from svmqp.core.rational import Array, fraction, rational, rationals
 from svmqp.homework.ranges import Box, Region
 from svmqp.homework.typed.amount import ONE, ZERO, Amount, Q
+from svmqp.homework.typed.arithmetic import irrational
 from svmqp.homework.typed.polynomial import Poly
 from svmqp.text.numbers import DIGITS, is_short
 
@@ -91,8 +92,21 @@ class Measured(ABC):
         return rationals(self.problem.points.exact)
 
     @cached_property
+    def _own_features(self) -> Array:
+        return self.features(self.problem.points)
+
+    def features(self, points: Numbers | None = None) -> Array:
+        """φ(x) for these points, or for the problem's."""
+        return self._own_features if points is None else rationals(self.problem.kernel.phi(points.exact))
+
+    @cached_property
     def y(self) -> Array:
         return self.problem.data(exact=True).y
+
+    @cached_property
+    def inverse_norm(self) -> Q | None:
+        """1/‖w‖"""
+        return inverse_root(self.squared_norm)
 
     @cached_property
     def in_constant(self) -> Array:
@@ -170,6 +184,10 @@ class Measured(ABC):
     def misclassified(self, f: Array) -> list[int]:
         """The clear points that these values of f do not put on their side."""
         return [row for row in self.clear_rows if self.y[row] * f[row] <= 0]
+
+
+def inverse_root(square: Q | None) -> Q | None:
+    return irrational("sqrt", 1 / square) if square and square > 0 else None
 
 
 def has_computed_floats(problem: Problem) -> bool:

@@ -13,11 +13,12 @@ from svmqp.homework.checker import Checker
 from svmqp.homework.measured import FLOAT_NOISE
 from svmqp.homework.ranges import Box
 from svmqp.homework.result import CORRECT, Part, Result
-from svmqp.homework.rounding import Rounding
+from svmqp.homework.rounding import MAX_DRIFT, Rounding
 from svmqp.homework.setting import Subject
 from svmqp.homework.typed import values
-from svmqp.homework.typed.amount import ONE, ZERO, Unreadable, show_all
+from svmqp.homework.typed.amount import ONE, ZERO, show_all
 from svmqp.homework.typed.arithmetic import Worth, as_number
+from svmqp.reading import Unreadable
 from svmqp.text.document import in_language
 from svmqp.text.messages import Message, joined, say
 from svmqp.text.numbers import number
@@ -79,7 +80,12 @@ def _by_value(right: Array, answer: object, hint: str) -> Part:
     entries = values.several(values.as_text(answer), len(right)).entries
     echo = str(entries[0]) if len(entries) == 1 else show_all(entries)
     boxes = Rounding().boxes(entries, FLOAT_NOISE, ZERO if right.any() else ONE)
-    if all(map(Box.holds, boxes, right)):
+    # A solver's output may be off by a share of its largest entry, but that must not swamp a small one.
+    smallest = min(abs(right[right != 0]), default=ONE)
+    is_swamped = any(
+        abs(x.value - y) > max(x.step, MAX_DRIFT * max(abs(y), smallest)) for x, y in zip(entries, right, strict=True)
+    )
+    if all(map(Box.holds, boxes, right)) and not is_swamped:
         return Part("correct", CORRECT, echo)
     return Part("wrong", _not_yet(hint), echo, "wrong-value")
 
@@ -89,7 +95,7 @@ def _by_test(test: ExerciseTest, answers: Sequence[object], exact: bool, hint: s
     echo = "; ".join(_echo(_numbers(answer, exact=True)) for answer in answers if not callable(answer)) or None
     try:
         verdict = test(*arguments)
-        if not isinstance(verdict, str) and verdict:
+        if set(np.array(verdict, object).flat) == {True}:  # (False, "why") would be true to an `if`
             return Part("correct", CORRECT, echo)
     except SvmqpError as failure:
         return Part("unreadable", say("This could not be checked. {why}", why=failure), echo)

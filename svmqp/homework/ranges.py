@@ -4,6 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
+import numpy as np
+
+from svmqp.core.rational import Array
 from svmqp.homework.typed.amount import ONE, ZERO, Q
 
 
@@ -37,7 +40,7 @@ class Box(NamedTuple):
         return x
 
     def holds(self, x: Q) -> bool:
-        return bool(self.nearest(x) == x)
+        return (self.low is None or self.low <= x) and (self.high is None or x <= self.high)
 
     def meets(self, other: "Box") -> bool:
         return self.holds(other.nearest(self.middle))
@@ -60,6 +63,12 @@ class Region:
 
     size: int
     bounds: Bounds = field(default_factory=dict)
+
+    @staticmethod
+    def box(sides: Sequence[Box]) -> "Region":
+        """Each entry lies in an interval of its own."""
+        whole = Region(len(sides))
+        return whole.where((whole.axis(k), side) for k, side in enumerate(sides))
 
     def axis(self, k: int) -> list[Q]:
         """The a for which a·v = vₖ."""
@@ -89,13 +98,17 @@ class Region:
     def __bool__(self) -> bool:
         return self.span([ZERO] * self.size) is not None
 
-    def middle(self) -> list[Q]:
+    @property
+    def is_point(self) -> bool:
+        return all((self.span(self.axis(k)) or Box()).is_point for k in range(self.size))
+
+    def middle(self) -> Array:
         """A point of a region that is not empty. Each entry is in the middle of what the earlier ones leave it."""
         region, v = self, []
         for axis in map(self.axis, range(self.size)):
             v.append((region.span(axis) or Box()).middle)
             region = region.where([(axis, Box.around(v[-1]))])
-        return v
+        return np.array(v, object)
 
 
 def _interval(bounds: Bounds) -> Box | None:

@@ -45,12 +45,15 @@ class Rounding:
         share = max(self.spare, self.tolerance or ZERO)
         if self.tolerance is None and self.pasted and any(map(is_pasted, entries)):
             share = max(share, PASTED_ERROR)
+        least_error, least_scale = share * size, max(least_size, unit, _NOISE_FROM_OTHERS * size)
         boxes = []
         for x in entries:
-            unknown = noise * max(abs(x.value), least_size, unit, _NOISE_FROM_OTHERS * size)
-            near = Box.around(x.value, max(share * size, unknown))
-            rounded = near if self.tolerance is not None else self._rounded(x, size, unknown)
-            boxes.append(Box(min(near.low, rounded.low), max(near.high, rounded.high)))
+            unknown = noise * max(abs(x.value), least_scale)
+            box = Box.around(x.value, max(least_error, unknown))
+            if self.tolerance is None and (x.digits or x.worked_to):
+                rounded = self._rounded(x, size, unknown)
+                box = Box(min(box.low, rounded.low), max(box.high, rounded.high))
+            boxes.append(box)
         return boxes
 
     def _rounded(self, x: Amount, size: Q, unknown: Q) -> Box:

@@ -36,6 +36,12 @@ class Setting:
         return statement.program if statement else None
 
     @cached_property
+    def stated_program(self) -> Program:
+        """As the course writes it."""
+        assert self.program is not None
+        return self.conventions.stated(self.program)
+
+    @cached_property
     def key(self) -> Key:
         if self.problem is None:
             raise InputError(say("This question has no points, so there is nothing to solve."))

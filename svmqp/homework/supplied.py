@@ -7,7 +7,7 @@ k, where              a formula that may be a kernel, and the conditions on it
 alpha, b, pair        where an SMO step starts, and the multipliers that it moves
 remove, add, move, C  a change to the problem. The point is added or moved to x; `add` is its label
 
-Each function here is called through `Setting.once`.
+Judges call these functions through `Setting.once`.
 """
 
 import re
@@ -29,10 +29,10 @@ from svmqp.homework.key import Key
 from svmqp.homework.setting import Setting
 from svmqp.homework.typed import points as typed_points
 from svmqp.homework.typed import values
-from svmqp.homework.typed.amount import Unreadable
 from svmqp.kernels import Features, Kernel
 from svmqp.models import letters
 from svmqp.models.classification import HARD
+from svmqp.reading import Unreadable
 from svmqp.solving.methods import solve
 from svmqp.solving.overlap import NotSeparableError
 from svmqp.solving.steps import Trace
@@ -153,9 +153,8 @@ def _stand_in(setting: Setting, w: Array | None, b: Fraction | None, f: str | No
     if X is None:
         X = Numbers(np.ones((1, _dimension(w, f, kernel))))
     y = np.where(sides(X, w, b, f=f, kernel=kernel).sides < 0, -1, 1)
-    problem = Problem(
-        replace(HARD, costs={letters.B: Cost(squared=ONE)}), X, y, kernel=kernel
-    )  # which needs only one class
+    program = replace(HARD, costs={letters.B: Cost(squared=ONE)})  # with a cost on b, one class is enough
+    problem = Problem(program, X, y, kernel=kernel)
     return problem.replace(y=_labels(setting, problem, problem.n)) if {"x", "y"} <= setting.given.keys() else problem
 
 
@@ -175,15 +174,12 @@ def _dimension(w: Array | None, f: str | None, kernel: Kernel) -> int:
 
 def step(setting: Setting) -> Trace:
     """One SMO step on the given pair, from α = 0 and b = 0 unless others are given."""
-    key = setting.key
-    if len(key.program.families) > 1:
-        raise InputError(say("SMO steps can be asked of a model with one multiplier for each point."))
     alpha, b = _exactly(setting, "alpha"), _b(setting, "b") or 0
-    return smo.trace(key.problem, alpha=alpha, b=b, pair=rows(setting, "pair"), steps=1)
+    return smo.trace(setting.key.problem, alpha=alpha, b=b, pair=rows(setting, "pair"), steps=1)
 
 
 def boundary_moves(setting: Setting) -> bool:
-    """A change that leaves no solution, or makes one possible, moves the boundary."""
+    """A change that leaves no solution moves the boundary."""
     key, given = setting.key, setting.given
     named = [name for name in CHANGES if name in given]
     x = setting.once(new_points)

@@ -16,12 +16,11 @@ from svmqp.text.numbers import point
 
 
 def unmet_constraint(key: Key, boxes: BoxTable, alpha: Array) -> Message | None:
-    """A scalar with a linear cost needs Σ aᵢαᵢ = cost, or ≤ if it has a sign. The first for which no rounding helps."""
-    instance = key.instance
+    """The first that no rounding meets. A scalar with a linear cost needs Σ aᵢαᵢ = cost, or ≤ if it has a sign."""
+    instance, flat = key.instance, [box for row in boxes for box in row]
     for k, scalar in enumerate(key.program.scalars):
         if instance.squared_cost[k]:
             continue
-        flat = [box for row in boxes for box in row]
         terms = list(map(Box.times, flat, instance.coefficients[k].flat))
         low, high, cost = sum(term.low for term in terms), sum(term.high for term in terms), instance.linear_cost[k]
         if low <= cost and (cost <= high or scalar.nonnegative):
@@ -51,11 +50,10 @@ def worst(key: Key, alpha: Array, conventions: Conventions) -> Message | None:
     scores = key.scores_of(beta)
     demands = conditions.demands(key.instance, alpha, scores)
     t, used = conditions.meet(_stationary(key, alpha), demands)
-    if (violation := violated(key, demands, alpha, scores, t)) is None:
+    if (violation := _violated(key, demands, alpha, scores, t)) is None:
         return None
     model = [] if key.w is None else [f"{key.program.vector} = {show_all(key.weights_of(beta))}"]
-    for scalar, value in zip(key.program.scalars, t, strict=True):
-        stated = value + beta @ scores if scalar.is_radius else value
+    for scalar, stated in zip(key.program.scalars, key.instance.stated(t, beta @ scores), strict=True):
         model.append(f"{scalar.name} = {show(stated * conventions.b_sign if scalar.name == 'b' else stated)}")
     if not model:
         return violation
@@ -68,16 +66,11 @@ def worst(key: Key, alpha: Array, conventions: Conventions) -> Message | None:
 
 def _stationary(key: Key, alpha: Array) -> Region:
     """A scalar with a squared cost is fixed by the multipliers alone."""
-    instance, region = key.instance, Region(len(key.t))
-    slopes = instance.pull(alpha) - instance.linear_cost
-    return region.where(
-        (region.axis(k), Box.around(slopes[k] / (2 * squared)))
-        for k, squared in enumerate(instance.squared_cost)
-        if squared
-    )
+    fixed = zip(key.instance.squared_cost, key.instance.squared_scalars(alpha), strict=True)
+    return Region.box([Box.around(t) if squared else Box() for squared, t in fixed])
 
 
-def violated(key: Key, demands: Sequence[Demand], alpha: Array, scores: Array, t: Array) -> Message | None:
+def _violated(key: Key, demands: Sequence[Demand], alpha: Array, scores: Array, t: Array) -> Message | None:
     """The demand that t is farthest from meeting, in terms of f(x)."""
     demand = max(demands, key=lambda demand: abs(demand.shortfall(t)))
     if not (shortfall := demand.shortfall(t)):

@@ -6,18 +6,19 @@ import numpy as np
 
 from svmqp.core.conventions import Conventions
 from svmqp.core.inputs import Numbers
-from svmqp.core.rational import Array, product, rationals
+from svmqp.core.rational import Array, product
 from svmqp.homework import conditions, expansion
 from svmqp.homework.key import Key
-from svmqp.homework.ranges import Box, Limit, Region
+from svmqp.homework.ranges import Limit, Region
 from svmqp.homework.typed.amount import Q
 from svmqp.homework.typed.polynomial import Poly
 
 
-def family_of(part: str, key: Key, conventions: Conventions) -> int:
-    """The family of constraints whose multipliers this course calls `alpha`, or `alpha_star`."""
-    families = [0, 1] if len(key.program.families) == 1 or conventions.svr_alpha == "above" else [1, 0]
-    return families[["alpha", "alpha_star"].index(part)]
+def families_by_part(key: Key, conventions: Conventions) -> dict[str, int]:
+    """The family of constraints whose multipliers this course calls `alpha`, and that of `alpha_star`."""
+    if len(key.program.families) == 1:
+        return {"alpha": 0}
+    return {"alpha": 0, "alpha_star": 1} if conventions.svr_alpha == "above" else {"alpha": 1, "alpha_star": 0}
 
 
 class Work:
@@ -39,13 +40,11 @@ class Work:
 
     def multipliers(self) -> Array | None:
         """None too if all are 0, which would make every later part trivial."""
-        key = self.key
-        parts = ["alpha", "alpha_star"][: len(key.program.families)]
+        key, families = self.key, families_by_part(self.key, self.conventions)
         if (beta := self.values("beta")) is not None:
             alpha = key.instance.alpha(beta)
-        elif all(part in self.answers for part in parts):
-            parts.sort(key=lambda part: family_of(part, key, self.conventions))
-            alpha = np.array([self.values(part) for part in parts])
+        elif all(part in self.answers for part in families):
+            alpha = np.array([self.values(part) for part in sorted(families, key=families.__getitem__)])
         else:
             return None
         return alpha if key.instance.beta(alpha).any() else None
@@ -63,11 +62,10 @@ class Work:
     def scores(self, points: Numbers | None = None) -> Array | None:
         """w·φ(x) at these points, or at the problem's."""
         key = self.key
-        points = points or key.problem.points
         if (w := self.w()) is not None:
-            return product(rationals(key.problem.kernel.phi(points.exact)), w)
+            return product(key.features(points), w)
         beta = self.beta()
-        return None if beta is None else key.scores_at(points, beta)
+        return None if beta is None else key.scores_of(beta, points)
 
     def polynomial(self) -> Poly | None:
         scores = self.scores()
@@ -91,8 +89,8 @@ class Work:
         stated = Region(len(key.t))
         for a, box in self._scalars.values():
             stated = stated.where([(a, box)]) or stated
-        if all((stated.span(stated.axis(k)) or Box()).is_point for k in range(stated.size)):
-            return [np.array(stated.middle(), object)]
+        if stated.is_point:
+            return [stated.middle()]
         alpha = self.multipliers()
         demands = conditions.demands(key.instance, key.multipliers if alpha is None else alpha, scores, key.noise)
         return conditions.each_choice(stated, demands)

@@ -65,3 +65,13 @@ def test_our_own_refusal_is_told_without_its_class():
 
 def test_a_misspelt_part_is_named():
     assert "no part “alhpa”" in mark(THREE, alhpa="1").text()
+
+
+def test_only_true_passes_a_test():
+    assert mark(lambda x: x > 0, x="1, 2").correct
+    assert not any(mark(lambda x, said=said: said, x=1).correct for said in [(False, "why"), [True, False], [], 0.3])
+
+
+def test_a_large_entry_excuses_no_error_in_a_small_one():
+    assert mark([1000, "1/2", 0], x="1000.3, 0.5004, 2e-5").correct
+    assert not mark([1000, "1/2"], x="1000.0, 0.506").correct

@@ -18,6 +18,9 @@ MAPPED = Classification(
     [-1, -1, -1, 1, 1, 1, 1],
     kernel=Features("2*x2^2-4*x1+1", "x1^2-2*x2-3"),
 )
+TUBE = svmqp.Regression([1, 2], [1, 4], epsilon="1/2", C=9)
+SVR_DUAL = "-1/2 (a1 - a1* + 2(a2 - a2*))^2 - 1/2 (a1 + a1* + a2 + a2*) + {}"
+RIDGE = svmqp.Model("min 1/2 ||w||^2 + C sum xi_i^2 s.t. y_i - w.x_i - b = xi_i")
 PAIR = {"pair": "α1, α3"}
 CIRCLE = {"f": "(1+x1)^2+(2-x2)^2 > 4", "x": "(0,0) (-1,1) (2,2) (3,8)"}
 DOUBLE_SUM = "1/2(18a1^2 + 25a2^2 + 2a3^2 + {}) - a1 - a2 - a3"
@@ -48,12 +51,22 @@ CASES = [
         "4α1^2 + 13/2 α2^2 + 11α1α2 - 2α1 - 2α2": "wrong-value",
         DOUBLE_SUM.format("42a1a2 - 12a1a3 - 14a2a3"): "not-eliminated",
     }),
+    (TUBE, {}, "dual_polynomial", {
+        SVR_DUAL.format("(a1 - a1*) + 4(a2 - a2*)"): "correct",
+        SVR_DUAL.format("(a1* - a1) + 4(a2* - a2)"): "wrong-value",
+        SVR_DUAL.format("(a1 - a1*) + 4(a2 - a2*) + a1*a2"): "unreadable",
+    }),
+    (TUBE, {}, "reduced_dual", {
+        "-1/2 (a2 - a2*)^2 + 3(a2 - a2*) - a1* - a2*": "correct",
+        "-1/2 (a2 - a2*)^2 + 3(a2 - a2*) - a1* - a2": "wrong-value",
+        SVR_DUAL.format("(a1 - a1*) + 4(a2 - a2*)"): "not-eliminated",
+    }),
     (THREE, PAIR, "step_errors", {"E1 = -1, E3 = 1": "correct", "E3 = 1, E1 = -1": "correct", "1, -1": "flipped-sign"}),
     (THREE, PAIR, "step_eta", {"8": "correct", "-8": "correct", "14": "wrong-value"}),
     (THREE, PAIR, "step_bounds", {"L = 0, H = ∞": "correct", "[0, inf)": "correct", "L = 0, H = 1": "wrong-value"}),
     (CAPPED, PAIR, "step_bounds", {
         "H = 0.1, L = 0": "correct", "0 <= a3 <= 1/10": "correct", "0, 1/5": "wrong-value", "L = 0": "unreadable",
-        "0, ∞": "wrong-value",
+        "0, ∞": "wrong-value", "Hence L = 0, H = 0.1": "correct", "h = 0, l = 0.1": "wrong-value",
     }),
     (CAPPED, PAIR, "step_unclipped", {"1/4": "correct", "1/10": "wrong-value"}),
     (CAPPED, PAIR, "step_alpha", {"0.1, 0, 0.1": "correct", "1/10, 1/10": "correct", "a1 = a3 = 1/4": "not-clipped"}),
@@ -67,6 +80,18 @@ CASES = [
     (THREE, {"x": "(0,0) (5,5)", "y": "1, 1"}, "error_rate", {"1/2": "correct", "0": "wrong-value"}),
     (THREE, {}, "normal", {
         "(1, 1)/√2": "correct", "0.71, 0.71": "correct", "1/2, 1/2": "wrong-scale", "-(1, 1)/√2": "flipped-sign",
+    }),
+    (CAPPED, {}, "functional_margin", {  # w = (1/5, 1/5), and −2/5 ≤ b ≤ −1/5
+        "17/20, 21/20, -1/20": "correct", "-1/20": "correct", "0.87, 1.07, -0.067": "correct",
+        "17/20, 21/20, -1/10": "wrong-value", "-21/100": "wrong-value", "1/100": "wrong-value",
+    }),
+    (CAPPED, {}, "geometric_margin", {"-√2/8": "correct", "√2/8": "wrong-value"}),
+    (RIDGE.problem([0, 1, 2], [0, 2, 1], C=1), {}, "separable", {"no": "correct"}),
+    (RIDGE.problem([0, 1, 2], [0, 2, 4], C=1), {}, "separable", {"yes": "correct"}),
+    (RIDGE.problem([0, 1, 1], [0, 2, 1], C=1, kernel=svmqp.RBF(1)), {}, "separable", {"no": "correct"}),
+    (LINE, {"w": "1, -1"}, "errors", {"0": "correct", "1": "correct", "2": "correct", "3": "wrong-value"}),
+    (THREE.replace(C=1000, weights=[1, 1, "1/2000"]), {}, "caps", {
+        "1000.0, 1000.0, 0.50000": "correct", "1000.0, 1000.0, 1.2": "wrong-value",
     }),
     (THREE, {}, "normal_offset", {"-2√2": "correct", "-2": "wrong-value"}),
     (THREE, {}, "leave_one_out", {"1/3": "correct", "2/3": "wrong-value"}),
@@ -85,7 +110,9 @@ CASES = [
     (LINE, {"w": [1, 0], "b": 0}, "objective", {"7/2": "correct", "1/2": "slack-dropped"}),
     (LINE, {"f": "x1 - x2"}, "width", {"√2": "correct", "1/√2": "other-convention"}),
     (LINE, {"w": "1, 0"}, "geometric_margin", {"0, 2, -1": "correct", "-1": "correct", "0, 2, 1": "labels-dropped"}),
-    (LINE, {"w": "1, 0", "w2": "1, -1"}, "better", {"the second": "correct", "first": "wrong-conclusion"}),
+    (LINE, {"w": "1, 0", "w2": "1, -1"}, "better", {
+        "the second": "correct", "first": "wrong-conclusion", "the second has the higher objective": "unreadable",
+    }),
     (LINE.replace(C="1/2"), {"w": "1, 0", "w2": "1, -1"}, "better", {"neither": "correct"}),
     (LINE, {"w": [1 / 3, 0]}, "slack", {"1, 1/3, 4/3": "correct"}),
     (None, CIRCLE, "prediction", {"+ - + +": "correct", "+ + + +": "wrong-class"}),
@@ -117,6 +144,28 @@ def test_working_follows_from_earlier_working():
     ]
     assert sources(CAPPED, PAIR, step_bounds="0, 1/5", step_alpha="1/5, 0, 1/5") == [("step_bounds",)]
     assert sources(THREE, PAIR, step_eta=4, step_unclipped="1/3") == [()]
+
+
+def test_a_regressions_dual_has_the_courses_alpha():
+    below = SVR_DUAL.format("(a1* - a1) + 4(a2* - a2)")
+    assert check(TUBE, conventions="svr_alpha=below", dual_polynomial=below).correct
+
+
+def test_a_regression_has_no_smo_step():
+    checker = Checker(TUBE, given={"pair": "1, 2"})
+    assert "step_eta" not in checker.parts()
+    with pytest.raises(svmqp.InputError, match="two multipliers for each point"):
+        checker.check({"step_eta": 1})
+
+
+def test_a_constant_f_has_no_boundary_even_if_its_w_is_not_zero():
+    problem = svmqp.Model("one-class").problem([2, 1, 0, 0], nu="2/5", kernel=svmqp.Polynomial(2))
+    assert "boundary" not in Checker(problem).parts()
+
+
+def test_a_revealed_slack_has_no_rounding_errors_in_it():
+    problem = svmqp.Model("nu-svc").problem([2, -1, 1, -1, 0, 2], [1, -1, -1, -1, 1, -1], nu="2/5", kernel=svmqp.RBF(1))
+    assert Checker(problem, conventions="norm=full").answer("slack").endswith(", 0, 0, 0, 0, 0)")
 
 
 def test_a_given_b_has_the_courses_sign():

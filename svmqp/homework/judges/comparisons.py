@@ -8,7 +8,8 @@ from svmqp.homework.judges.base import About, Judge
 from svmqp.homework.judges.simple import YesOrNo
 from svmqp.homework.mistakes import Mistake
 from svmqp.homework.rounding import Rounding
-from svmqp.homework.typed.amount import Q, Unreadable
+from svmqp.homework.typed.amount import Q
+from svmqp.reading import Unreadable
 from svmqp.text.messages import Message, say
 
 _CHOICES = {
@@ -16,7 +17,7 @@ _CHOICES = {
     "second": (r"second|2nd|latter|^2$|第[二2]|后者", say("the second")),
     "neither": (r"neither|same|equal|\btie|一样|相同|相等", say("neither")),
 }
-_TURNS_IT_ROUND = r"\bnot?\b|n't|worse|不|差"
+_TURNS_IT_ROUND = r"\bnot?\b|n't|worse|higher|larger|greater|bigger|不|差|大|高"
 
 
 class Moves(YesOrNo):

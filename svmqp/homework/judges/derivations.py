@@ -15,7 +15,6 @@ from svmqp.homework.derivations.faults import Fault, Findings
 from svmqp.homework.judges.base import About, CannotJudge, Judge
 from svmqp.homework.mistakes import Mistake
 from svmqp.homework.rounding import Rounding
-from svmqp.homework.setting import Setting
 from svmqp.models.typed.primal import read as read_primal
 from svmqp.models.typed.refusals import IllPosed
 from svmqp.models.typed.statement import Primal, as_typed, on_one_line
@@ -25,17 +24,12 @@ from svmqp.text.messages import Message, joined, say
 MOST_FAULTS = 4  # that one message names
 
 
-def _program(setting: Setting) -> Program:
-    assert setting.program is not None
-    return setting.conventions.stated(setting.program)
-
-
 class _OfModel(Judge):
     about = About.MODEL
 
     @property
     def program(self) -> Program:
-        return self.setting.once(_program)
+        return self.setting.stated_program
 
     def refusal(self) -> Message | None:
         return None if self.setting.program else say("It needs a model.")

@@ -20,7 +20,7 @@ from svmqp.descending.unknowns import Direction, Variables
 from svmqp.errors import InputError
 from svmqp.homework import supplied
 from svmqp.homework.judges.base import About
-from svmqp.homework.judges.simple import Quantities
+from svmqp.homework.judges.simple import FLIPPED_SIGN, Quantities
 from svmqp.homework.measured import FLOAT_NOISE
 from svmqp.homework.mistakes import Mistake
 from svmqp.homework.ranges import Box, Region
@@ -94,7 +94,6 @@ class Subgradient(Quantities):
     about = About.DATA
     needs = ("w",)
     may_use = ("b", "point")
-    _nearest: Sequence[Sequence[Q]] = ()  # another subgradient, if one fits what was typed
 
     @property
     def slope(self) -> Slope:
@@ -129,20 +128,15 @@ class Subgradient(Quantities):
     def unit(self) -> Q:
         return max(map(abs, self.expected())) or ONE
 
-    def also_right(self) -> Iterator[Sequence[Q]]:
-        yield from self._nearest
-
-    def is_right(self, rounding: Rounding) -> bool:
-        """Is there a share s of each kink, from 0 to 1, that puts g + Σ sₖvₖ within what was typed?"""
-        self._nearest, g = (), np.array(self.expected(), object)
+    def right_answers(self, rounding: Rounding) -> Iterator[Sequence[Q]]:
+        """g, and any g + Σ sₖvₖ within what was typed, with a share s of each kink from 0 to 1."""
+        g = np.array(self.expected(), object)
+        yield list(g)
         if moves := [_entries(self.setting, each) for each in self.slope.freedom(self.row)]:
-            shares, V = Region(len(moves)), np.array(moves, object)
-            boxes = self.boxes(rounding, g, self.unit())
-            shares = shares.where([(shares.axis(k), Box(ZERO, ONE)) for k in range(len(moves))])
-            shares = shares.where([(list(V[:, j]), box.plus(-g[j])) for j, box in enumerate(boxes)])
-            if shares:
-                self._nearest = [list(g + np.array(shares.middle(), object) @ V)]
-        return super().is_right(rounding)
+            V, boxes = np.array(moves, object), self.boxes(rounding, g, self.unit())
+            limits = [(list(V[:, j]), box.plus(-g[j])) for j, box in enumerate(boxes)]
+            if shares := Region.box([Box(ZERO, ONE)] * len(moves)).where(limits):
+                yield list(g + shares.middle() @ V)
 
     def slips(self) -> Iterator[tuple[Sequence[Q], Mistake]]:
         message = say("The sign is reversed. A subgradient points uphill, and a step goes against it.")
@@ -171,14 +165,14 @@ class _AfterSteps(Quantities):
     def expected(self) -> Sequence[Q]:
         return self.numbers(self.ends[0])
 
-    def also_right(self) -> Iterator[Sequence[Q]]:
-        yield from map(self.numbers, self.ends[1:])
+    def right_answers(self, rounding: Rounding) -> Iterator[Sequence[Q]]:
+        yield from map(self.numbers, self.ends)
 
     def unit(self) -> Q:
         return max(map(abs, _entries(self.setting, self.ends[0]))) or ONE
 
     def slips(self) -> Iterator[tuple[Sequence[Q], Mistake]]:
-        yield [-x for x in self.expected()], Mistake("flipped-sign", say("The sign is reversed."))
+        yield [-x for x in self.expected()], FLIPPED_SIGN
         history = self.setting.once(_histories)[0]
         for update in history.steps[-2:-1]:
             yield self.numbers(update), Mistake("wrong-value", say("That is the value one step earlier."))
@@ -204,9 +198,9 @@ class DescentCoefficients(_AfterSteps):
     asks = say("the coefficients β of w = Σ βᵢφ(xᵢ) after the steps of descent")
 
     def refusal(self) -> Message | None:
-        return (
-            say("These steps work on w. Give a beta to start from, such as 0.") if self.ends[0].beta is None else None
-        )
+        if self.ends[0].beta is None:
+            return say("These steps work on w. Give a beta to start from, such as 0.")
+        return None
 
     def read(self, text: str) -> None:
         self.entries = values.per_point(text, len(self.expected()), "β").entries

@@ -4,19 +4,21 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from svmqp.core.conventions import Conventions
 from svmqp.core.program import Task
 from svmqp.core.rational import Array, fraction
 from svmqp.homework.judges.base import About, Judge
 from svmqp.homework.judges.objectives import NEEDS_LABELS
-from svmqp.homework.judges.simple import Quantities, imprecise, is_close
-from svmqp.homework.measured import Measured
+from svmqp.homework.judges.simple import FLIPPED_SIGN, Quantities, imprecise, is_close
+from svmqp.homework.measured import Measured, inverse_root
 from svmqp.homework.mistakes import Mistake
-from svmqp.homework.ranges import Box
+from svmqp.homework.ranges import Box, Region
 from svmqp.homework.rounding import Rounding
 from svmqp.homework.typed import values
-from svmqp.homework.typed.amount import ONE, Q, Unreadable, show, show_all
+from svmqp.homework.typed.amount import ONE, ZERO, Q, show, show_all
 from svmqp.homework.typed.arithmetic import irrational
 from svmqp.homework.work import Work
+from svmqp.reading import Unreadable
 from svmqp.text.messages import Message, joined, say
 from svmqp.text.numbers import root, surd
 
@@ -36,10 +38,9 @@ def _root(square: Q) -> str:
     return root(fraction(square)) if surd(fraction(square)) else show(irrational("sqrt", square))
 
 
-def _per_norm(model: Measured) -> Q:
-    """1/‖w‖"""
-    assert model.squared_norm
-    return irrational("sqrt", 1 / model.squared_norm)
+def margin_multiples(conventions: Conventions) -> list[int]:
+    """Each k for which the course calls k/‖w‖ the margin."""
+    return {"1/|w|": [1], "2/|w|": [2]}.get(conventions.margin, [1, 2])
 
 
 class Margin(Judge):
@@ -53,14 +54,14 @@ class Margin(Judge):
 
     @property
     def allowed(self) -> list[int]:
-        return {"1/|w|": [1], "2/|w|": [2]}.get(self.conventions.margin, [1, 2])
+        return margin_multiples(self.conventions)
 
     def formula(self, k: int) -> str:
         program = self.model.program
         level = "".join(scalar.name for scalar in program.scalars if scalar not in program.offsets)
-        if not level and self.model.has_solution:
-            return f"{show(k * self.model.levels.middle)}/‖w‖"
-        return f"{k}/‖w‖" if not level else f"{k}{level}/‖w‖".removeprefix("1")
+        if level:
+            return f"{level}/‖w‖" if k == 1 else f"{k}{level}/‖w‖"
+        return f"{show(k * self.model.levels.middle) if self.model.has_solution else k}/‖w‖"
 
     @property
     def definition(self) -> str:
@@ -87,36 +88,36 @@ class Margin(Judge):
         if self.named:
             self.echo = f"{self.formula(self.named[0])} = {self.echo}"
 
-    def which(self, rounding: Rounding, squared_norm: Q | None, levels: Box, ks: list[int]) -> int | None:
-        """The k for which the answer is the margin."""
-        if squared_norm is None:
-            return None
-        if squared_norm <= 0 or not self.entries:
-            return ks[0] if ks and squared_norm == 0 and not self.entries else None
+    def which(self, rounding: Rounding, inverse_norm: Q | None, levels: Box, ks: list[int]) -> int | None:
+        """The k for which the answer is the margin. With w = 0 there is no 1/‖w‖, and the margin is ∞."""
+        if inverse_norm is None or not self.entries:
+            return ks[0] if ks and inverse_norm is None and not self.entries else None
         (box,) = self.boxes(rounding, levels.ends)
-        return next((k for k in ks if box.meets(levels.times(k * irrational("sqrt", 1 / squared_norm)))), None)
+        return next((k for k in ks if box.meets(levels.times(k * inverse_norm))), None)
 
-    def _which_asked(self, rounding: Rounding, squared_norm: Q | None, levels: Box) -> int | None:
-        return self.which(rounding, squared_norm, levels, [k for k in self.allowed if self.named in ([], [k])])
+    def _which_asked(self, rounding: Rounding, inverse_norm: Q | None, levels: Box) -> int | None:
+        return self.which(rounding, inverse_norm, levels, [k for k in self.allowed if self.named in ([], [k])])
 
     def is_right(self, rounding: Rounding) -> bool:
-        return self._which_asked(rounding, self.model.squared_norm, self.model.levels) is not None
+        return self._which_asked(rounding, self.model.inverse_norm, self.model.levels) is not None
 
     def remark(self, rounding: Rounding) -> Message | None:
         if len(self.allowed) == 1 or not self.entries:
             return None
-        if self._which_asked(rounding, self.model.squared_norm, self.model.levels) == 1:
+        if self._which_asked(rounding, self.model.inverse_norm, self.model.levels) == 1:
             return say("This is {formula}, the distance from the boundary to the margin.", formula=self.formula(1))
         return say("This is {formula}, the full width of the margin.", formula=self.formula(2))
 
     def follows(self, work: Work, rounding: Rounding) -> bool:
         rho = work.values("rho")
         levels = self.key.levels if rho is None else Box.around(rho[0])
-        return self._which_asked(rounding, work.squared_norm() or self.key.squared_norm, levels) is not None
+        return (
+            self._which_asked(rounding, inverse_root(work.squared_norm()) or self.key.inverse_norm, levels) is not None
+        )
 
     def diagnose(self, rounding: Rounding) -> Mistake:
         square, levels, asked = self.model.squared_norm, self.model.levels, self.definition
-        if k := self.which(rounding, square, levels, [1, 2]):
+        if k := self.which(rounding, self.model.inverse_norm, levels, [1, 2]):
             if self.named and self.named != [k]:
                 asked = self.formula(self.named[0])
             message = say("It is {formula}, and not {asked}.", formula=self.formula(k), asked=asked)
@@ -175,7 +176,7 @@ class Normal(Quantities):
 
 def _unit(w: Array | None) -> list[Q]:
     assert w is not None
-    return list(w * irrational("sqrt", 1 / (w @ w)))
+    return list(w * inverse_root(w @ w))
 
 
 class NormalOffset(Quantities):
@@ -186,26 +187,26 @@ class NormalOffset(Quantities):
         return _refusal(self.model)
 
     def _for(self, constant: Q) -> Q:
-        return self.conventions.b_sign * constant * _per_norm(self.model)
+        return self.conventions.b_sign * constant * self.model.inverse_norm
 
     def expected(self) -> Sequence[Q]:
         return [self._for(self.model.constants.middle)]
 
-    def also_right(self) -> Iterator[Sequence[Q]]:
+    def right_answers(self, rounding: Rounding) -> Iterator[Sequence[Q]]:
         yield [self._for(self.model.constants.nearest(self.values[0] / self._for(ONE)))]
 
     def unit(self) -> Q:
         return abs(self._for(self.model.unit))
 
     def slips(self) -> Iterator[tuple[Sequence[Q], Mistake]]:
-        yield [-self.expected()[0]], Mistake("flipped-sign", say("The sign is reversed."))
+        yield [-self.expected()[0]], FLIPPED_SIGN
 
     def hint(self) -> Message:
         return say("Divide b by ‖w‖, as you divided w.")
 
 
 class FunctionalMargin(Quantities):
-    """The least over the points, or one for each point. Where b is an interval, its middle and its ends will do."""
+    """The least over the points, or one for each point. Where b is an interval, any b in it will do."""
 
     asks = say("the functional margin y·f(x): the least, or that of each point")
     about = About.FUNCTION
@@ -221,11 +222,20 @@ class FunctionalMargin(Quantities):
     def expected(self) -> Sequence[Q]:
         return [self.each(self.model.constants.middle)[self.model.problem.rows].min()]
 
-    def also_right(self) -> Iterator[Sequence[Q]]:
-        constants = self.model.constants
-        for each in map(self.each, {constants.middle, *constants.ends}):
-            yield list(each)
-            yield [each[self.model.problem.rows].min()]
+    def right_answers(self, rounding: Rounding) -> Iterator[Sequence[Q]]:
+        """The margin of point i is at_zero[i] + c·slope[i], where c is the constant of f."""
+        constants, rows, at_zero = self.model.constants, self.model.problem.rows, self.each(ZERO)
+        slope = self.each(ONE) - at_zero
+        if len(self.entries) == 1:
+            # The least margin is that of the nearest point of one class.
+            for side in filter(len, (rows[slope[rows] > 0], rows[slope[rows] < 0])):
+                i = side[at_zero[side].argmin()]
+                yield [self.each(constants.nearest((self.values[0] - at_zero[i]) / slope[i]))[rows].min()]
+        else:
+            boxes = self.boxes(rounding, self.each(constants.middle), self.unit())
+            limits = [([a], box.plus(-m)) for a, m, box in zip(slope, at_zero, boxes, strict=True)]
+            fitting = Region.box([constants]).where(limits).span([ONE]) or constants
+            yield list(self.each(fitting.middle))
 
     def unit(self) -> Q:
         return self.model.unit
@@ -255,10 +265,10 @@ class GeometricMargin(FunctionalMargin):
         return super().refusal() or _refusal(self.model)
 
     def each(self, constant: Q) -> Array:
-        return np.asarray(super().each(constant) * _per_norm(self.model))
+        return np.asarray(super().each(constant) * self.model.inverse_norm)
 
     def unit(self) -> Q:
-        return self.model.unit * _per_norm(self.model)
+        return self.model.unit * self.model.inverse_norm
 
     def hint(self) -> Message:
         return say("The geometric margin of a point is y·f(x)/‖w‖, its distance from the boundary.")

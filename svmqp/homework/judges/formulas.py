@@ -6,7 +6,7 @@ import numpy as np
 from flint import fmpq_poly
 
 from svmqp.core.program import Task
-from svmqp.core.rational import Array, fraction, rational, rationals
+from svmqp.core.rational import Array, fraction, rational
 from svmqp.homework import expansion, multiples
 from svmqp.homework.judges.base import About, Judge
 from svmqp.homework.judges.weights import must_separate
@@ -16,11 +16,12 @@ from svmqp.homework.multiples import Target
 from svmqp.homework.ranges import Box
 from svmqp.homework.rounding import Rounding
 from svmqp.homework.typed import equations
-from svmqp.homework.typed.amount import ONE, ZERO, Amount, Q, Unreadable, show
+from svmqp.homework.typed.amount import ONE, ZERO, Amount, Q, show
 from svmqp.homework.typed.equations import TypedFormula
 from svmqp.homework.typed.polynomial import Poly
 from svmqp.homework.work import Work
 from svmqp.kernels.polynomials import MAX_MONOMIALS
+from svmqp.reading import Unreadable
 from svmqp.text.messages import Message, joined, say
 from svmqp.text.numbers import point, root
 
@@ -90,8 +91,7 @@ class _Polynomial(Judge):
         return any(self.factor(rounding, self.target(box)._replace(shape=shape)) for box in constants)
 
     def at_points(self) -> Array:
-        problem = self.model.problem
-        X = rationals(problem.kernel.phi(problem.points.exact)) if self.in_features else self.model.X
+        X = self.model.features() if self.in_features else self.model.X
         return np.array([self.formula.poly.at(x) for x in X.tolist()], dtype=object)
 
     def as_f(self, rounding: Rounding) -> Array:
@@ -158,8 +158,13 @@ class Boundary(_Polynomial):
         model = self.model
         if model.program.task == Task.REGRESS:
             return say("Regression has no boundary. Ask for decision.")
-        is_flat = model.has_solution and model.squared_norm == 0 and not (model.polynomial and model.polynomial.degree)
-        return super().refusal() or (say("Its w is 0, so it has no boundary.") if is_flat else None)
+        if reason := super().refusal():
+            return reason
+        if model.has_solution and (
+            model.squared_norm == 0 if model.polynomial is None else not model.polynomial.degree
+        ):
+            return say("Its f(x) is the same everywhere, so it has no boundary.")
+        return None
 
     def answer(self) -> str:
         return f"{self.written()} = 0"

@@ -45,8 +45,7 @@ def _function(setting: Setting) -> str:
 
 def _program(setting: Setting) -> Program:
     """As the course writes it. A loss alone has the price 1."""
-    assert setting.program is not None
-    program = setting.conventions.stated(setting.program)
+    program = setting.stated_program
     require_unconstrained(program)
     if _function(setting) != "loss":
         return program

@@ -10,7 +10,7 @@ from svmqp.homework.judges.simple import CLOSE, YesOrNo
 from svmqp.homework.mistakes import Mistake
 from svmqp.homework.rounding import Rounding
 from svmqp.homework.setting import Setting
-from svmqp.homework.typed.amount import Unreadable
+from svmqp.reading import Unreadable
 from svmqp.text.messages import Message, say
 from svmqp.text.numbers import decimal, number, vector
 

@@ -11,12 +11,13 @@ import numpy as np
 from svmqp import parametric, reading
 from svmqp.errors import InputError
 from svmqp.homework.judges.base import About, CannotJudge, Judge
+from svmqp.homework.judges.distances import margin_multiples
 from svmqp.homework.judges.simple import CLOSE, Quantities
 from svmqp.homework.mistakes import Mistake
 from svmqp.homework.rounding import Rounding
 from svmqp.homework.setting import Setting
 from svmqp.homework.typed import piecewise
-from svmqp.homework.typed.amount import Q, Unreadable
+from svmqp.homework.typed.amount import Q
 from svmqp.homework.typed.piecewise import AtValue
 from svmqp.parametric import ParametricSolution
 from svmqp.parametric.line import Algebraic, Stretch, shared, without
@@ -24,11 +25,12 @@ from svmqp.parametric.optimum import Optimal
 from svmqp.parametric.quotients import InLetter, Quotient, cuts_of
 from svmqp.parametric.ranges import exact_value, read_ranges
 from svmqp.parametric.writing import Writer, any_of, condition, end
-from svmqp.reading import tree
+from svmqp.reading import Unreadable, tree
 from svmqp.text.formula import Formula
 from svmqp.text.messages import Message, joined, say
 
 _LEAST_DIGITS = 3  # of a decimal that stands for a breakpoint
+_NO_SQUARE_ROOTS = say("A breakpoint cannot be written with square roots. Ask about a narrower range.")
 
 
 def solution_of(setting: Setting) -> ParametricSolution:
@@ -48,9 +50,7 @@ class _WithLetter(Judge):
         return self.solution.problem.name
 
     def refusal(self) -> Message | None:
-        if any(value.exact is None for value in self.solution.changes):
-            return say("A breakpoint cannot be written with square roots. Ask about a narrower range.")
-        return None
+        return _NO_SQUARE_ROOTS if any(value.exact is None for value in self.solution.changes) else None
 
 
 class Solvable(_WithLetter):
@@ -219,9 +219,9 @@ class WeightsInLetter(_Formulas):
     asks = say("w, as a formula in the letter for each range")
 
     def refusal(self) -> Message | None:
-        return (
-            say("This kernel has no w to write out.") if self.solution.problem.features is None else super().refusal()
-        )
+        if self.solution.problem.features is None:
+            return say("This kernel has no w to write out.")
+        return super().refusal()
 
     def right(self, optimal: Optimal) -> Sequence[Quotient]:
         return [] if optimal.w is None else list(optimal.w)
@@ -263,7 +263,7 @@ class AlphaInLetter(_Formulas):
         if len(self.solution.problem.shape.program.families) > 1:
             return say("With a letter, α can be asked only where each point has one multiplier.")
         if any(piece.stretch.low and piece.stretch.low.exact is None for piece in self.solution.pieces):
-            return say("A breakpoint cannot be written with square roots. Ask about a narrower range.")
+            return _NO_SQUARE_ROOTS
         return super().refusal()
 
     def right(self, optimal: Optimal) -> Sequence[Quotient]:
@@ -292,7 +292,16 @@ class MarginInLetter(_Formulas):
     @property
     def multiples(self) -> list[int]:
         """Of 1/‖w‖."""
-        return {"1/|w|": [1], "2/|w|": [2]}.get(self.conventions.margin, [1, 2])
+        return margin_multiples(self.conventions)
+
+    def is_right(self, rounding: Rounding) -> bool:
+        """The answer must mean the same multiple in every range. That is taken to be the one with the fewest faults."""
+        faults = {}
+        for k in self.multiples:
+            self.multiple = k
+            faults[k] = len(list(self._faults()))
+        self.multiple = min(faults, key=faults.__getitem__)
+        return super().is_right(rounding)
 
     def refusal(self) -> Message | None:
         pieces = self.solution.pieces
@@ -316,7 +325,7 @@ class MarginInLetter(_Formulas):
         """Its square is right, and it is positive between the places where a factor of it could change sign."""
         factors = piecewise.squared_factors(entries[0], InLetter(self.solution.problem.letter))
         product = math.prod(factors, start=optimal.squared_norm)
-        if not any((product - k * k).signs(stretch) == {0} for k in self.multiples):
+        if (product - self.multiple**2).signs(stretch) != {0}:
             return False
         parts = [part for part in stretch.parts(cuts_of(factors)) if not part.is_one_value] or [stretch]
         return all(AtValue(next(part.samples())).value(entries[0]) > 0 for part in parts)

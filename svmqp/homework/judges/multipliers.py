@@ -11,7 +11,7 @@ from svmqp.homework.ranges import Box
 from svmqp.homework.rounding import Rounding
 from svmqp.homework.typed import values
 from svmqp.homework.typed.amount import ONE, Q, show, show_all
-from svmqp.homework.work import Work, family_of
+from svmqp.homework.work import Work, families_by_part
 from svmqp.text.messages import Message, joined, say
 from svmqp.text.numbers import point, subscript
 
@@ -22,7 +22,7 @@ class Alpha(Judge):
 
     @property
     def family(self) -> int:
-        return family_of(self.name, self.key, self.conventions)
+        return families_by_part(self.key, self.conventions)[self.name]
 
     @property
     def is_one_side(self) -> bool:
@@ -31,9 +31,9 @@ class Alpha(Judge):
     def question(self) -> Message:
         if not self.is_one_side:
             return self.asks
-        return say("{multipliers} ({side})", multipliers=self.asks, side=self._side())
+        return say("{multipliers} ({side})", multipliers=self.asks, side=self.side())
 
-    def _side(self) -> Message:
+    def side(self) -> Message:
         if self.key.instance.sign[self.family, 0] > 0:
             return say("{letter} is for the targets above the function", letter=self.letter)
         return say("{letter} is for the targets below the function", letter=self.letter)
@@ -108,7 +108,7 @@ class Alpha(Judge):
                 message = say("These are the differences α − α*. The multipliers themselves are never negative.")
                 return Mistake("signed-multipliers", message)
             if self.optimum_in(boxes, 1 - self.family) is not None:
-                return Mistake("swapped-multipliers", say("In this course, {side}.", side=self._side()))
+                return Mistake("swapped-multipliers", say("In this course, {side}.", side=self.side()))
         elif key.program.task == Task.CLASSIFY:
             unsigned = [list(map(Box.times, boxes, y)) for y in (key.y, -key.y)]
             if any(self.optimum_in(each) is not None for each in unsigned):

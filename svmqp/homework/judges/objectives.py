@@ -7,7 +7,7 @@ import numpy as np
 from svmqp.core.program import Task
 from svmqp.core.rational import Array
 from svmqp.homework.judges.base import About, Judge
-from svmqp.homework.judges.simple import Quantities, YesOrNo
+from svmqp.homework.judges.simple import FLIPPED_SIGN, Quantities, YesOrNo
 from svmqp.homework.mistakes import Mistake
 from svmqp.homework.ranges import Box, Limit, Region
 from svmqp.homework.rounding import MAX_DRIFT, Rounding
@@ -53,7 +53,8 @@ class Slack(Judge):
 
     def answer(self) -> str:
         model = self.model
-        return f"ξ = {show_all(model.slack_of(model.scores, model.t).sum(axis=0))}"
+        slack = model.slack_of(model.scores, model.t).sum(axis=0)
+        return f"ξ = {show_all(np.where(abs(slack) <= model.noise * model.unit, ZERO, slack))}"
 
     def read(self, text: str) -> None:
         self.entries = values.per_point(text, self.model.problem.n, "ξ").entries
@@ -85,7 +86,7 @@ class Slack(Judge):
     def drift(self, rounding: Rounding) -> Q:
         model = self.model
         near = [Box.around(xi, MAX_DRIFT * max(model.unit, abs(xi))) for xi in self.values]
-        t = np.array((self._region(near) or model.region).middle(), object)
+        t = (self._region(near) or model.region).middle()
         return model.drift(self.beyond_digits(rounding, model.slack_of(model.scores, t).sum(axis=0)))
 
     def follows(self, work: Work, rounding: Rounding) -> bool:
@@ -135,7 +136,7 @@ class Objective(Quantities):
 
     def slips(self) -> Iterator[tuple[Sequence[Q], Mistake]]:
         model, (objective,) = self.model, self.expected()
-        yield [-objective], Mistake("flipped-sign", say("The sign is reversed."))
+        yield [-objective], FLIPPED_SIGN
         assert model.squared_norm is not None
         without_slack = model.instance.objective(model.squared_norm, model.t, 0 * model.surplus)
         yield [without_slack], Mistake("slack-dropped", say("It leaves out the cost of the slack."))
@@ -184,10 +185,7 @@ class DualObjective(Quantities):
     def expected(self) -> Sequence[Q]:
         return [-self.key.objective if self.conventions.dual == "min" else self.key.objective]
 
-    def is_right(self, rounding: Rounding) -> bool:
-        return self.equals_any(rounding, [sign * self.key.objective for sign in self.signs])
-
-    def also_right(self) -> Iterator[Sequence[Q]]:
+    def right_answers(self, rounding: Rounding) -> Iterator[Sequence[Q]]:
         yield from ([sign * self.key.objective] for sign in self.signs)
 
     def remark(self, rounding: Rounding) -> Message | None:

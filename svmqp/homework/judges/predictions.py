@@ -1,7 +1,7 @@
 """What a model says at points: f(x), the class, and how many it gets wrong. The points are new, or the problem's."""
 
+from abc import abstractmethod
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
 import numpy as np
 
@@ -11,7 +11,8 @@ from svmqp.core.rational import Array, rational
 from svmqp.homework import supplied
 from svmqp.homework.judges.base import About, Judge
 from svmqp.homework.judges.objectives import NEEDS_LABELS
-from svmqp.homework.judges.simple import Quantities, imprecise, is_close, read_count
+from svmqp.homework.judges.simple import FLIPPED_SIGN, Quantities, imprecise, is_close, read_count
+from svmqp.homework.measured import Measured
 from svmqp.homework.mistakes import Mistake
 from svmqp.homework.ranges import Box, Region
 from svmqp.homework.rounding import MAX_DRIFT, Rounding
@@ -26,6 +27,13 @@ from svmqp.text.numbers import datum, point, vector
 def _shapes(setting: Setting) -> Array:
     model, points = setting.once(supplied.model) or setting.key, setting.once(supplied.new_points)
     return model.shape_of(model.scores) if points is None else model.shape_at(points)
+
+
+def _on_boundary(model: Measured) -> Q:
+    """How small an f(x) counts as 0. Far from its points an RBF model is tiny, and yet has a sign. So only the
+    constant's rounding counts.
+    """
+    return min(model.noise * abs(model.constants.middle), MAX_DRIFT * model.unit)
 
 
 class _AtPoints(Judge):
@@ -58,7 +66,7 @@ class _AtPoints(Judge):
     def fits(self, shapes: Array, constants: Box, boxes: Sequence[Box]) -> bool:
         """Whether one constant puts f in its box at every point."""
         limits = [([ONE], box.plus(-shape)) for box, shape in zip(boxes, shapes, strict=True)]
-        return bool(Region(1).where([([ONE], constants), *limits]))
+        return bool(Region.box([constants]).where(limits))
 
     def allowed(self, rounding: Rounding) -> list[Box]:
         """The values of f that the answer allows."""
@@ -100,7 +108,7 @@ class FunctionValue(_AtPoints):
 
     def diagnose(self, rounding: Rounding) -> Mistake:
         if self.equals(rounding, -self.f):
-            return Mistake("flipped-sign", say("The sign is reversed."))
+            return FLIPPED_SIGN
         if self.equals(rounding, self.shapes):
             return Mistake("wrong-offset", say("It leaves out the constant of f."))
         if all(map(is_close, self.values, self.f)):
@@ -129,9 +137,7 @@ class Prediction(_AtPoints):
         self.echo = ", ".join("+1" if sign > 0 else "−1" for sign in self.signs)
 
     def allowed(self, rounding: Rounding) -> list[Box]:
-        """Far from its points an RBF model is tiny, and yet has a sign. So only the constant's rounding counts."""
-        error = min(self.noise * abs(self.model.constants.middle), MAX_DRIFT * self.model.unit)
-        return [Box(-error, None).times(sign) for sign in self.signs]
+        return [Box(-_on_boundary(self.model), None).times(sign) for sign in self.signs]
 
     def sources(self, rounding: Rounding) -> set[str]:
         value = self.earlier.get("value")
@@ -144,10 +150,20 @@ class Prediction(_AtPoints):
         return Mistake("wrong-class", message)
 
 
-class Errors(Quantities):
-    """A point on the boundary may be counted as an error, or be given the class +1."""
+def _error_counts(setting: Setting) -> tuple[list[int], int]:
+    """Each number of errors that is right, and the number of points. A point on the boundary may have either class."""
+    model, shapes, labels = setting.once(supplied.model) or setting.key, _shapes(setting), supplied.new_labels(setting)
+    y = np.array(labels) if labels else model.y[model.problem.rows]
+    shapes = shapes if labels else shapes[model.problem.rows]
+    constants, zero = model.constants, _on_boundary(model)
+    counts = [int(np.count_nonzero((shapes + constants.middle >= -zero) != (y > 0)))]  # with sign(0) = +1
+    for c in {constants.middle, *constants.ends, *filter(constants.holds, -shapes)}:
+        margins = y * (shapes + c)
+        counts += range(np.count_nonzero(margins < -zero), np.count_nonzero(margins <= zero) + 1)
+    return list(dict.fromkeys(counts)), len(y)
 
-    asks = say("the number of misclassified points")
+
+class _OfErrors(Quantities):
     about = About.FUNCTION
     may_use = ("x", "y")
 
@@ -158,22 +174,26 @@ class Errors(Quantities):
             return say("To count errors on new points, give both x and y.")
         return None if self.model.program.task == Task.CLASSIFY else say("Only a classifier misclassifies points.")
 
-    def counts(self) -> tuple[list[int], int]:
-        """Each number of errors that is right, and the number of points."""
-        model, shapes, labels = self.model, self.setting.once(_shapes), self.setting.once(supplied.new_labels)
-        y = np.array(labels) if labels else model.y[model.problem.rows]
-        shapes = shapes if labels else shapes[model.problem.rows]
-        constants = model.constants
-        crossings = sorted({*constants.ends, *filter(constants.holds, -shapes)})
-        between = [(low + high) / 2 for low, high in pairwise(crossings)]
-        counts = []
-        for c in [constants.middle, *crossings, *between]:
-            f = shapes + c
-            counts += [np.count_nonzero((f >= 0) != (y > 0)), np.count_nonzero(y * f <= 0)]
-        return [int(count) for count in counts], len(y)
+    @abstractmethod
+    def each(self) -> list[Q]:
+        """Every right answer."""
+
+    def expected(self) -> Sequence[Q]:
+        return self.each()[:1]
+
+    def right_answers(self, rounding: Rounding) -> Iterator[Sequence[Q]]:
+        yield from ([x] for x in self.each())
+
+    def hint(self) -> Message:
+        return say("A point is misclassified if y·f(x) < 0. One inside the margin need not be.")
+
+
+class Errors(_OfErrors):
+    asks = say("the number of misclassified points")
 
     def each(self) -> list[Q]:
-        return [rational(count) for count in self.counts()[0]]
+        counts, _ = self.setting.once(_error_counts)
+        return [rational(count) for count in counts]
 
     def read(self, text: str) -> None:
         self.entries = [Amount.exactly(rational(read_count(text)))]
@@ -182,24 +202,13 @@ class Errors(Quantities):
     def is_right(self, rounding: Rounding) -> bool:
         return self.values[0] in self.each()
 
-    def expected(self) -> Sequence[Q]:
-        return self.each()[:1]
 
-    def hint(self) -> Message:
-        return say("A point is misclassified if y·f(x) < 0. One inside the margin need not be.")
-
-
-class ErrorRate(Errors):
+class ErrorRate(_OfErrors):
     asks = say("the share of the points that are misclassified")
-    read = Quantities.read
-    is_right = Quantities.is_right
 
     def each(self) -> list[Q]:
-        counts, n = self.counts()
+        counts, n = self.setting.once(_error_counts)
         return [rational(count) / n for count in counts]
-
-    def also_right(self) -> Iterator[Sequence[Q]]:
-        yield from ([rate] for rate in set(self.each()))
 
 
 class LeaveOneOutError(Quantities):

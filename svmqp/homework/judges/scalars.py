@@ -1,14 +1,16 @@
 """The scalar unknowns: b, ρ, ε and the radius. Any value in a scalar's interval is right, and so is the interval."""
 
+from functools import cached_property
+
 import numpy as np
 
 from svmqp.core.given import keyword_of
 from svmqp.core.program import Task
 from svmqp.core.rational import Array
-from svmqp.homework import conditions, violations
+from svmqp.homework import violations
 from svmqp.homework.judges.base import Judge
 from svmqp.homework.judges.simple import imprecise, is_close
-from svmqp.homework.judges.weights import Weights, has_radius
+from svmqp.homework.judges.weights import Weights
 from svmqp.homework.mistakes import Mistake
 from svmqp.homework.ranges import Box, Limit, Region
 from svmqp.homework.rounding import Rounding
@@ -25,7 +27,7 @@ class ScalarUnknown(Judge):
 
     asks = say("the value of this unknown")
 
-    @property
+    @cached_property
     def index(self) -> int | None:
         keywords = [keyword_of(scalar.name) for scalar in self.key.program.scalars]
         return keywords.index(self.name) if self.name in keywords else None
@@ -34,11 +36,12 @@ class ScalarUnknown(Judge):
     def letter(self) -> str:
         return self.name if self.index is None else self.key.program.scalars[self.index].name
 
-    @property
+    @cached_property
     def a(self) -> Array:
         return np.array([ONE if k == self.index else ZERO for k in range(len(self.key.program.scalars))], object)
 
-    def shift(self, squared_norm: Q) -> Q:
+    def shift(self, work: Work | None = None) -> Q:
+        """At the optimum, or by the student's own work."""
         return ZERO
 
     def refusal(self) -> Message | None:
@@ -46,7 +49,7 @@ class ScalarUnknown(Judge):
 
     def interval(self, region: Region | None = None) -> Box:
         span = (region or self.key.region).span(list(self.a)) or Box()
-        return span.plus(self.shift(self.key.squared_norm))
+        return span.plus(self.shift())
 
     def stated(self, x: Q) -> Q:
         """The number that a student writes for a·t + shift = x."""
@@ -63,7 +66,7 @@ class ScalarUnknown(Judge):
         return f"{low} ≤ {self.letter} ≤ {high}"
 
     def read(self, text: str) -> None:
-        self.entries, self.names = values.offset(text, self.letter)
+        self.entries = values.offset(text, self.letter).entries
         if len(self.entries) == 1:
             self.echo = f"{self.letter} = {self.entries[0]}"
         else:
@@ -82,7 +85,7 @@ class ScalarUnknown(Judge):
         for other in self.earlier.values():
             if isinstance(other, ScalarUnknown) and len(other.entries) == 1 == len(self.entries):
                 (box,) = other.limits(rounding, other.interval())
-                region = region.where([(list(other.a), box.plus(-other.shift(self.key.squared_norm)))]) or region
+                region = region.where([(list(other.a), box.plus(-other.shift()))]) or region
         return region
 
     def is_right(self, rounding: Rounding) -> bool:
@@ -101,15 +104,13 @@ class ScalarUnknown(Judge):
         return say("A whole interval of {letter} is optimal here.", letter=self.letter)
 
     def says_of_scalars(self) -> Limit | None:
-        shift = self.shift(self.work().squared_norm() or self.key.squared_norm)
-        return list(self.a), Box.around(self.meant(self.values.mean()) - shift)
+        return list(self.a), Box.around(self.meant(self.values.mean()) - self.shift(self.work()))
 
     def is_any(self, rounding: Rounding, candidates: list[Q]) -> bool:
         return len(self.entries) == 1 and any(self.is_within(rounding, Box.around(x)) for x in candidates)
 
     def follows(self, work: Work, rounding: Rounding) -> bool:
-        shift = self.shift(work.squared_norm() or self.key.squared_norm)
-        return self.is_any(rounding, [sum(self.a * t, shift) for t in work.scalars()])
+        return self.is_any(rounding, [sum(self.a * t, self.shift(work)) for t in work.scalars()])
 
     def diagnose(self, rounding: Rounding) -> Mistake:
         interval = self.interval()
@@ -133,10 +134,9 @@ class ScalarUnknown(Judge):
         key, wrong = self.key, say("It is not the optimal {letter}.", letter=self.letter)
         if not self.a.any():
             return say("This model has no offset, so b = 0.")
-        x = self.meant(self.values[abs(np.array(self.errors())).argmax()]) - self.shift(key.squared_norm)
+        x = self.meant(self.values[abs(np.array(self.errors())).argmax()]) - self.shift()
         t = key.t + self.a * (x - self.a @ key.t) / (self.a @ self.a)
-        demands = conditions.demands(key.instance, key.multipliers, key.scores, key.noise)
-        demand = max(demands, key=lambda demand: abs(demand.shortfall(t)))
+        demand = max(key.demands, key=lambda demand: abs(demand.shortfall(t)))
         if not demand.shortfall(t):
             return wrong
         return joined([wrong, violations.direction(key, demand, demand.shortfall(t))])
@@ -153,15 +153,16 @@ class Epsilon(ScalarUnknown):
 class SquaredRadius(ScalarUnknown):
     asks = say("the square R² of the ball's radius")
 
-    @property
+    @cached_property
     def index(self) -> int | None:
         return next((k for k, scalar in enumerate(self.key.program.scalars) if scalar.is_radius), None)
 
     def refusal(self) -> Message | None:
-        return None if has_radius(self.key) else say("Only a ball has a radius.")
+        return None if self.key.program.radius else say("Only a ball has a radius.")
 
-    def shift(self, squared_norm: Q) -> Q:
-        return squared_norm
+    def shift(self, work: Work | None = None) -> Q:
+        """R² = t + ‖c‖²"""
+        return (work and work.squared_norm()) or self.key.squared_norm
 
     def slip(self, rounding: Rounding) -> Mistake | None:
         square = max(self.interval().middle, ZERO)
@@ -198,13 +199,13 @@ class Offset(ScalarUnknown):
 
     asks = say("the offset b")
 
-    @property
+    @cached_property
     def a(self) -> Array:
         a = self.key.instance.offset if self.index is None else super().a
         return a * self.conventions.b_sign
 
     def refusal(self) -> Message | None:
-        return say("A ball has a centre and a radius, and no offset.") if has_radius(self.key) else None
+        return say("A ball has a centre and a radius, and no offset.") if self.key.program.radius else None
 
     @property
     def in_f(self) -> Q:
@@ -231,7 +232,7 @@ class Offset(ScalarUnknown):
         key = self.key
         if not self.a.any():
             return None
-        on_margin = self._to_put_on_margin()
+        on_margin = key.constants_to_meet(key.scores) / self.in_f
         own = self.work().multipliers()
         for alpha in [key.multipliers] if own is None else [key.multipliers, own]:
             capped = key.instance.hinge & (alpha >= key.instance.price * (1 - key.noise))
@@ -254,8 +255,3 @@ class Offset(ScalarUnknown):
                 message = say("This b puts {point} on the margin, but it is no support vector.", point=point(row))
                 return Mistake("b-from-non-support", message)
         return None
-
-    def _to_put_on_margin(self) -> Array:
-        """For each constraint, the b at which it is just met."""
-        key = self.key
-        return np.asarray((key.constant_of(key.t) - key.surplus / key.instance.sign) / self.in_f)

@@ -11,10 +11,12 @@ from svmqp.homework.judges.base import Judge
 from svmqp.homework.mistakes import Mistake
 from svmqp.homework.rounding import Rounding
 from svmqp.homework.typed import values
-from svmqp.homework.typed.amount import ZERO, Q, Unreadable, show, show_all
+from svmqp.homework.typed.amount import ZERO, Q, show, show_all
+from svmqp.reading import Unreadable
 from svmqp.text.messages import Message, say
 
 CLOSE = fmpq(1, 100)  # a wrong number this near to the answer is told so
+FLIPPED_SIGN = Mistake("flipped-sign", say("The sign is reversed."))
 
 
 class YesOrNo(Judge):
@@ -53,8 +55,9 @@ class Quantities(Judge):
     def hint(self) -> Message:
         """How it is worked out."""
 
-    def also_right(self) -> Iterator[Sequence[Q]]:
-        yield from ()
+    def right_answers(self, rounding: Rounding) -> Iterator[Sequence[Q]]:
+        """If there are many, those that are nearest to what was typed."""
+        yield self.expected()
 
     def slips(self) -> Iterator[tuple[Sequence[Q], Mistake]]:
         """The answers that common mistakes lead to."""
@@ -73,13 +76,13 @@ class Quantities(Judge):
         self.echo = str(self.entries[0]) if len(self.entries) == 1 else show_all(self.entries)
 
     def is_right(self, rounding: Rounding) -> bool:
-        return any(self.equals(rounding, right, self.unit()) for right in (self.expected(), *self.also_right()))
+        return any(self.equals(rounding, right, self.unit()) for right in self.right_answers(rounding))
 
     def drift(self, rounding: Rounding) -> Q:
         """A large entry excuses no error in a small one."""
         if not (unit := self.unit()):
             return ZERO
-        fitting = [right for right in (self.expected(), *self.also_right()) if self.equals(rounding, right, unit)]
+        fitting = [right for right in self.right_answers(rounding) if self.equals(rounding, right, unit)]
         errors = (abs(self.beyond_digits(rounding, right)) / np.maximum(abs(self.values), unit) for right in fitting)
         return min(map(max, errors), default=ZERO)
 
@@ -87,7 +90,7 @@ class Quantities(Judge):
         for numbers, mistake in self.slips():
             if self.equals(rounding, numbers, self.unit()):
                 return mistake
-        for right in (self.expected(), *self.also_right()):
+        for right in self.right_answers(rounding):
             if len(right) == len(self.entries) and all(map(is_close, self.values, right)):
                 return imprecise(self.echo)
         return Mistake(self.mistake, self.hint())

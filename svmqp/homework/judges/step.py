@@ -8,18 +8,20 @@ from collections.abc import Iterator, Sequence
 from svmqp.core.rational import rational
 from svmqp.homework import supplied
 from svmqp.homework.judges.base import About
-from svmqp.homework.judges.simple import Quantities
+from svmqp.homework.judges.simple import FLIPPED_SIGN, Quantities
 from svmqp.homework.measured import FLOAT_NOISE
 from svmqp.homework.mistakes import Mistake
 from svmqp.homework.ranges import Box
 from svmqp.homework.rounding import Rounding
 from svmqp.homework.typed import values
-from svmqp.homework.typed.amount import ONE, Amount, Q, Unreadable, show_all
+from svmqp.homework.typed.amount import ONE, Amount, Q, show_all
 from svmqp.homework.typed.polynomial import NOTHING
+from svmqp.reading import Unreadable
 from svmqp.solving.steps import SmoStep
 from svmqp.text.messages import Message, joined, say
 
 _NO_UPPER_BOUND = re.compile(r"(?:[,;，]| and)\s*(?:H\s*=\s*)?\+?(?:∞|\\infty|inf(?:inity)?)[\])\s.]*$", re.IGNORECASE)
+_L_OR_H = re.compile(r"(?<![A-Z])[LH](?![A-Z])")
 
 
 class _OfStep(Quantities):
@@ -45,6 +47,10 @@ class _OfStep(Quantities):
         """As the step has them. A bound that does not exist is infinite."""
 
     def refusal(self) -> Message | None:
+        if len(self.key.program.families) > 1:
+            return say(
+                "A regression has two multipliers for each point, and courses state its SMO step in different ways."
+            )
         if not self.numbers() or any(abs(x) == math.inf for x in self.numbers()):
             return say("In this step it is infinite.")
         return None
@@ -79,6 +85,7 @@ class StepErrors(_OfStep):
         named = self.by_point(text)
         if named and {row for row, x in enumerate(named) if x is not NOTHING} == set(self.step.pair):
             self.entries = [named[row] for row in self.step.pair]
+            self.echo = show_all(self.entries)
 
     def slips(self) -> Iterator[tuple[Sequence[Q], Mistake]]:
         yield [-x for x in self.expected()], Mistake("flipped-sign", say("E is f(x) − y, and not y − f(x)."))
@@ -95,7 +102,8 @@ class StepEta(_OfStep):
     def numbers(self) -> Sequence[Q]:
         return [self.step.eta]
 
-    def also_right(self) -> Iterator[Sequence[Q]]:
+    def right_answers(self, rounding: Rounding) -> Iterator[Sequence[Q]]:
+        yield self.expected()
         yield [-rational(self.step.eta)]
 
     def hint(self) -> Message:
@@ -120,7 +128,7 @@ class StepBounds(_OfStep):
             self.entries = values.offset(text, letter=None).entries
             if len(self.entries) < len(self.numbers()):
                 raise
-        if 0 <= text.find("H") < text.find("L"):
+        if list(dict.fromkeys(_L_OR_H.findall(text.upper()))) == ["H", "L"]:
             self.entries = self.entries[::-1]
         self.echo = joined([f"{letter} = {x}" for letter, x in zip("LH", self.entries, strict=False)], ", ")
 
@@ -165,7 +173,8 @@ class StepAlpha(_OfStep):
             self.entries = values.several(text, len(self.step.pair)).entries
         self.echo = f"α = {show_all(self.entries)}"
 
-    def also_right(self) -> Iterator[Sequence[Q]]:
+    def right_answers(self, rounding: Rounding) -> Iterator[Sequence[Q]]:
+        yield self.expected()
         if len(self.step.pair) < len(self.step.alpha):
             yield [rational(self.step.alpha[row]) for row in self.step.pair]
 
@@ -211,13 +220,14 @@ class StepOffset(_OfStep):
         caps = {row: instance.price[0, row] if instance.hinge[0, row] else None for row in step.pair}
         return all(rational(step.alpha[row]) in (0, cap) for row, cap in caps.items())
 
-    def also_right(self) -> Iterator[Sequence[Q]]:
+    def right_answers(self, rounding: Rounding) -> Iterator[Sequence[Q]]:
+        yield self.expected()
         if self.step.b_candidates and self.ends_at_bounds():
             between = Box(*sorted(rational(b) * self.conventions.b_sign for b in self.step.b_candidates))
             yield [between.nearest(self.values[0])]
 
     def slips(self) -> Iterator[tuple[Sequence[Q], Mistake]]:
-        yield [-self.expected()[0]], Mistake("flipped-sign", say("The sign is reversed."))
+        yield [-self.expected()[0]], FLIPPED_SIGN
         for b in self.step.b_candidates:
             message = say("It comes from a multiplier that ends at a bound. Use the one that is strictly inside.")
             yield [rational(b) * self.conventions.b_sign], Mistake("b-from-bounded", message)

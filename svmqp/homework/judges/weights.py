@@ -3,9 +3,8 @@
 import numpy as np
 
 from svmqp.core.program import Task
-from svmqp.core.rational import Array, fraction, product, rationals
+from svmqp.core.rational import Array, fraction, product
 from svmqp.homework.judges.base import Judge
-from svmqp.homework.key import Key
 from svmqp.homework.measured import Measured
 from svmqp.homework.mistakes import Mistake
 from svmqp.homework.ranges import Box, Region
@@ -24,10 +23,6 @@ def must_separate(model: Measured) -> bool:
     program = model.program
     is_plain = program.task == Task.CLASSIFY and program.has_free_offset and not program.families[0].bound.is_per_point
     return is_plain and len(model.clear_rows) == len(model.problem.rows)
-
-
-def has_radius(key: Key) -> bool:
-    return any(scalar.is_radius for scalar in key.program.scalars)
 
 
 class Weights(Judge):
@@ -58,8 +53,8 @@ class Weights(Judge):
         return (w := work.w()) is not None and self.equals(rounding, w)
 
     def scores(self, w: Array) -> Array:
-        problem = self.key.problem
-        return product(rationals(problem.kernel.phi(problem.points.exact)), w)
+        """w·φ(xᵢ)"""
+        return product(self.key.features(), w)
 
     def drift(self, rounding: Rounding) -> Q:
         """A solver's errors in the entries may make up for each other, so the whole of them is tried too."""
@@ -74,9 +69,9 @@ class Weights(Judge):
         scores = self.scores(self.values)
         if (constant := self._own_constant(rounding)) is not None:
             return key.misclassified(scores + constant)
-        ups, downs = ([scores[i] for i in key.clear_rows if key.y[i] == y] for y in (1, -1))
         if not key.program.offsets:
             return key.misclassified(scores)
+        ups, downs = ([scores[i] for i in key.clear_rows if key.y[i] == y] for y in (1, -1))
         return key.misclassified(scores - (min(ups) + max(downs)) / 2) if ups and downs else []
 
     def _own_constant(self, rounding: Rounding) -> Q | None:
@@ -85,7 +80,7 @@ class Weights(Judge):
         if b is None or len(b.entries) > 1 or not b.is_right(rounding) or b.misclassified(rounding):
             return None
         region = Region(len(self.key.t)).where(filter(None, [b.says_of_scalars()]))
-        return self.key.constant_of(np.array(region.middle(), object))
+        return self.key.constant_of(region.middle())
 
     def _factor(self, rounding: Rounding) -> Q | None:
         """The multiple of the optimal w that this is, if it is one."""
@@ -102,7 +97,7 @@ class Weights(Judge):
         unlabelled = key.weights_of(abs(key.beta if own is None else own))
         if key.program.task == Task.CLASSIFY and w.any() and self.equals(rounding, unlabelled):
             labels = say("It equals Σαᵢxᵢ, but the labels belong in the sum: w = Σαᵢyᵢxᵢ.")
-        if not has_radius(key) and (factor := self._factor(rounding)):
+        if key.program.radius is None and (factor := self._factor(rounding)):
             return self._multiple(factor, labels)
         if labels:
             return Mistake("labels-dropped", labels)
@@ -174,4 +169,4 @@ class Centre(Weights):
     asks = say("the centre of the ball")
 
     def refusal(self) -> Message | None:
-        return super().refusal() if has_radius(self.key) else say("Only a ball has a centre.")
+        return super().refusal() if self.key.program.radius else say("Only a ball has a centre.")

@@ -90,5 +90,9 @@ class Caps(Quantities):
     def expected(self) -> Sequence[Q]:
         return list(self.key.instance.price[0])
 
+    def boxes(self, rounding: Rounding, target: Iterable[Q], unit: Q = ZERO) -> list[Box]:
+        """A large cap excuses no error in a small one."""
+        return [rounding.boxes([x], self.noise)[0] for x in self.entries]
+
     def hint(self) -> Message:
         return say("The cap of a multiplier is the price of its point's slack.")

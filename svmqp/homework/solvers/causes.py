@@ -69,7 +69,7 @@ def _of_offset(checker: Checker, reading: Reading) -> Mistake | None:
     if alpha is None:
         return None
     instance, scores = key.instance, key.scores_of(key.instance.beta(alpha))
-    each = (key.constant_of(key.t) - instance.surplus(scores, key.t) / instance.sign).astype(float)
+    each = key.constants_to_meet(scores).astype(float)
     near_zero = _SAME_B * float(max(abs(alpha).flat))
     at_bound = (alpha.astype(float) <= near_zero) | (abs((alpha - instance.price).astype(float)) <= near_zero)
     for first, second in combinations(map(tuple, np.argwhere(at_bound)), 2):

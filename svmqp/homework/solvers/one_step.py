@@ -19,9 +19,9 @@ from svmqp.homework.solvers.ladder import Rung
 from svmqp.homework.solvers.report import SolverReport
 from svmqp.homework.solvers.returned import flat
 from svmqp.homework.solvers.running import StudentCode
-from svmqp.homework.typed.amount import Unreadable
 from svmqp.kernels import Kernel, Polynomial
 from svmqp.models.classification import Classification
+from svmqp.reading import Unreadable
 from svmqp.solving.steps import SmoStep
 from svmqp.text.messages import Message, joined, say
 from svmqp.text.numbers import decimal, subscript, vector
@@ -105,7 +105,9 @@ def _read(returned: object, case: _Trial, in_place: Array) -> tuple[Array, float
     numbers = flat([piece for piece in pieces if not isinstance(piece, bool | np.bool_ | None)])
     vectors = [flat(piece) for piece in pieces if piece is not None and flat(piece).size == len(in_place)]
     if vectors:
-        singles = [piece for piece in pieces if isinstance(piece, float | np.ndarray) and np.size(piece) == 1]
+        singles = [
+            piece for piece in pieces if isinstance(piece, float | np.floating | np.ndarray) and np.size(piece) == 1
+        ]
         return vectors[0], flat(singles[0]).item() if singles else None
     if len(numbers) == len(in_place):
         return numbers, None

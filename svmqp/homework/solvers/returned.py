@@ -8,7 +8,7 @@ import numpy as np
 from svmqp.core.given import keyword_of
 from svmqp.core.problem import Problem
 from svmqp.core.rational import Array
-from svmqp.homework.typed.amount import Unreadable
+from svmqp.reading import Unreadable
 from svmqp.text.messages import say
 
 Reading = dict[str, Array]
@@ -96,7 +96,7 @@ def _scalars(problem: Problem) -> list[list[str]]:
 def _named(holder: object, problem: Problem) -> Reading:
     parts = [*_PER_POINT[: len(problem.program.families)], "beta", "w"]
     parts += [part for choices in _scalars(problem) for part in choices]
-    if not any(scalar.is_radius for scalar in problem.program.scalars):
+    if problem.program.radius is None:
         parts.append("b")
     found = {part: _lookup(holder, _NAMES.get(part, (part,))) for part in parts}
     return {part: flat(value) for part, value in found.items() if value is not None}

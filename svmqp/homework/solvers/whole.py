@@ -19,8 +19,8 @@ from svmqp.homework.solvers.ladder import HARD_C, Rung, ladder
 from svmqp.homework.solvers.report import SolverReport
 from svmqp.homework.solvers.returned import Reading
 from svmqp.homework.solvers.running import StudentCode
-from svmqp.homework.typed.amount import Unreadable
 from svmqp.models.model import Model
+from svmqp.reading import Unreadable
 from svmqp.text.messages import joined, say
 from svmqp.text.numbers import decimal, vector
 

@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from svmqp.core.inputs import Numbers
-from svmqp.core.rational import Array, floats_of, rationals, zeros_like
+from svmqp.core.rational import Array, floats_of, rationals, to_flint, zeros_like
 from svmqp.errors import NotConvergedError
 from svmqp.kernels import Function, Linear, Precision, Radial
 from svmqp.solving.active_set.climb import Algebra, OutOfSteps, SearchDirection, Summit, Unbounded, advance, climb
@@ -191,7 +191,7 @@ class Optima:
         if ((too_low | too_high) & ~chosen).any():
             return None
 
-        lo, hi = self._bounds(chosen)
+        lo, hi = map(np.copy, self._movable_bounds)
         for v, (fall, rise) in enumerate(zip(least[chosen], most[chosen], strict=True)):
             lo[v] = max((end for end in (lo[v], fall) if end != -np.inf), default=-np.inf)
             hi[v] = min((end for end in (hi[v], rise) if end != np.inf), default=np.inf)
@@ -199,16 +199,48 @@ class Optima:
                 if lo[v] - hi[v] > rounding:
                     return None
                 lo[v] = hi[v]
+        if self._only_change is not None:
+            d = _multiple_within(self._only_change, lo, hi)
+            return None if d is None else self._moved(chosen, d)
         algebra = self._algebra(chosen, np.zeros(int(chosen.sum()), int), lo, hi)
         best = self._solve(algebra, algebra.form.clip(zeros_like(alpha, len(lo))))
         allowed = 0 if self.answer.is_exact else best.position.noise + rounding * _squared_radius(algebra.form)
         return self._moved(chosen, best.z) if (abs(best.position.scores) <= allowed).all() else None
+
+    @cached_property
+    def _movable_bounds(self) -> tuple[Array, Array]:
+        return self._bounds(self.movable)
+
+    @cached_property
+    def _only_change(self) -> Array | None:
+        """In exact work, a d of which every change is a multiple, if there is one: the optima then lie on a line.
+
+        Σ dᵥψᵥ = 0 exactly if d is in the null space of the ψᵥ's Gram matrix.
+        """
+        if not self.answer.is_exact:
+            return None
+        psi = self._algebra(self.movable, np.zeros(self.movable.sum(), int), *self._movable_bounds).form.geometry
+        if psi.n > psi.dimension + 1:
+            return None
+        whole_numbers, _ = to_flint(rationals(psi.kernel.gram(psi.points.exact, psi.points.exact))).numer_denom()
+        basis, nullity = whole_numbers.nullspace()
+        return rationals(np.array([row[0] for row in basis.tolist()], object)) if nullity <= 1 else None
 
     def _changes(self, limits: Array, no_limit: float) -> Array:
         """limits − α, in the answer's arithmetic."""
         alpha, is_open = self.answer.alpha, limits == no_limit
         finite = np.where(is_open, 0, limits)
         return np.where(is_open, no_limit, (rationals(finite) if self.answer.is_exact else floats_of(finite)) - alpha)
+
+
+def _multiple_within(d: Array, lo: Array, hi: Array) -> Array | None:
+    """A multiple s·d between lo and hi, if there is one. Each finite bound limits s on one side."""
+    above = [(entry, end) for entry, end in zip(d, lo, strict=True) if end != -np.inf]  # s·entry ≥ end
+    above += [(-entry, -end) for entry, end in zip(d, hi, strict=True) if end != np.inf]
+    least = [end / entry for entry, end in above if entry > 0]
+    most = [end / entry for entry, end in above if entry < 0]
+    s = max(least) if least else min(most, default=0)
+    return s * d if all(s * entry >= end for entry, end in above) else None
 
 
 def _squared_radius(form: Form) -> float:
