@@ -9,7 +9,8 @@ from typing import TypeAlias
 from svmqp.reading.limits import MAX_DEPTH, Ambiguous, Unreadable, excerpt
 from svmqp.text.messages import joined, say
 
-Rule: TypeAlias = tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]
+Replacement: TypeAlias = str | Callable[[re.Match[str]], str]
+Rule: TypeAlias = tuple[re.Pattern[str], Replacement]
 
 _DIGITS_KEPT = 50  # finer than any comparison that is made
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"

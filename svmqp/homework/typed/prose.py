@@ -6,8 +6,9 @@ only words that are known to change nothing may stand, since "at least 2" and "a
 
 import re
 from enum import Enum, auto
+from functools import cache
 
-from svmqp.homework.typed.pasted import Rule, applied
+from svmqp.homework.typed.pasted import Replacement, Rule, applied
 from svmqp.reading import spellings
 from svmqp.reading.tokens import Token
 
@@ -29,10 +30,14 @@ class Topic(Enum):
     SETTING = auto()  # C = 1, or j = 3
 
 
-def phrase(english: str, chinese: str = "") -> re.Pattern[str]:
+def _either(english: str, chinese: str = "") -> str:
     """A pattern for whole English words, or for Chinese ones, which have no spaces around them."""
-    pattern = rf"(?<![A-Za-z\\_^])(?:{english})(?![A-Za-z])"
-    return re.compile(f"{pattern}|{chinese}" if chinese else pattern, re.IGNORECASE)
+    pattern = rf"(?i)(?<![A-Za-z\\_^])(?:{english})(?![A-Za-z])"
+    return f"{pattern}|{chinese}" if chinese else pattern
+
+
+def phrase(english: str, chinese: str = "") -> re.Pattern[str]:
+    return re.compile(_either(english, chinese))
 
 
 ENGLISH_NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
@@ -80,21 +85,21 @@ _PRECISION = (
     r"(?:correct |rounded )?(?:to )?(?:\d|two|three|four) ?(?:d\.? ?p|s\.? ?f|decimals?(?: places?)?"
     r"|sig(?:\.|nificant)? (?:figs?|figures|digits))\.?|rounded"
 )
-_NUMBER_WORDS: list[Rule] = [
-    (phrase(_PRECISION, r"(?:保留|精确到)(?:小数点后)?[\d一二两三四]位(?:小数|有效数字)?"), ""),
-    (re.compile(r"\( ?\)"), ""),
-    (phrase(rf"(the|these|all) (?:{'|'.join(ENGLISH_NUMBERS[2:])})"), r"\1"),
-    (phrase("|".join(ENGLISH_NUMBERS)), lambda match: str(ENGLISH_NUMBERS.index(match[0].lower()))),
-    (re.compile("(?<![这那])两(?=个(?!间隔))"), "2"),
+_NUMBER_WORDS: list[tuple[str, Replacement]] = [
+    (_either(_PRECISION, r"(?:保留|精确到)(?:小数点后)?[\d一二两三四]位(?:小数|有效数字)?"), ""),
+    (r"\( ?\)", ""),
+    (_either(rf"(the|these|all) (?:{'|'.join(ENGLISH_NUMBERS[2:])})"), r"\1"),
+    (_either("|".join(ENGLISH_NUMBERS)), lambda match: str(ENGLISH_NUMBERS.index(match[0].lower()))),
+    ("(?<![这那])两(?=个(?!间隔))", "2"),
     (
-        re.compile(rf"(?<![^\W第负号之为是于有共和与A-Za-z])[{CHINESE_NUMBERS}](?=[^一-鿿]|$|[分和与及个]|(?<=第.))"),
+        rf"(?<![^\W第负号之为是于有共和与A-Za-z])[{CHINESE_NUMBERS}](?=[^一-鿿]|$|[分和与及个]|(?<=第.))",
         lambda match: str(CHINESE_NUMBERS.index(match[0])),
     ),
-    (re.compile(r"(\d{1,9})分之(\d{1,9})"), r"(\2/\1)"),
-    (phrase(r"(?:the )?square root of|root(?= ?\d)", "倍根号"), "√"),
-    (phrase(r"minus|negative(?= \d)"), "-"),
-    (phrase("plus"), "+"),
-    (re.compile(r"(?i)\bbetween (-?[\d./]{1,20}) and (-?[\d./]{1,20})"), r"[\1, \2]"),
+    (r"(\d{1,9})分之(\d{1,9})", r"(\2/\1)"),
+    (_either(r"(?:the )?square root of|root(?= ?\d)", "倍根号"), "√"),
+    (_either(r"minus|negative(?= \d)"), "-"),
+    (_either("plus"), "+"),
+    (r"(?i)\bbetween (-?[\d./]{1,20}) and (-?[\d./]{1,20})", r"[\1, \2]"),
 ]
 
 
@@ -108,55 +113,61 @@ _THE_REST = (  # what is not mentioned is 0 anyway
 )
 _PART_NUMBER = re.compile(r"^(?:\(?[a-e]\)|(?:\(\d\)|\d[.)])(?= ?[^-+=,;\d()]{1,30}[=:]))(?= ?[\w$\\])")
 _POINT = r"(?i)(?:(?<![a-z\\])(?:point|sample|no\.|p)|#|样本点?)[ _]?(?:(\d{1,6})(?!\d|\.\d)|\{(\d{1,6})\})"
-_NAMES: list[Rule] = [
-    (re.compile(r"[_^] ?(?:opt|new)\b|[_^] ?\{(?:\\[a-z]{2,6} ?\{(?:opt|new)\}|opt|new)\}"), ""),
-    (re.compile(r"(?i)#(?= ?(?:sv|of|support))"), "number "),
-    (phrase("y[- ]intercept", "函数间隔"), " another "),  # neither is what its last word says
-    (phrase("non-zero"), "nonzero"),
-    (re.compile(r"(?<=[a-z]{4})'s\b"), ""),
-    (phrase(r"svs?|s\.v\."), " support "),
-    (phrase(r"(?-i:a)(?= (?:support|margin|width|value))|(?-i:I)(?= (?:get|got|find|found|have|think))"), ""),
-    (phrase(r"(?:maxim(?:um|al)|max)(?=[- ](?:margin|geometric|width))"), "largest"),
-    (re.compile(r"(?<=[A-Za-z ]{4})-(?=[A-Za-z]{5})(?!alpha|lambda|gamma|theta|omega)"), " "),  # hard-margin
-    (re.compile(r"[①-⑳]"), lambda match: f" x_{{{ord(match[0]) - ord('①') + 1}}} "),
-    (re.compile(r"第 ?(\d{1,6}) ?个?|(?<![\d.])(\d{1,6})(?: ?号|(?:st|nd|rd|th)\b)"), _point),
-    (re.compile(_POINT), _point),
-    (re.compile(rf"(?i)(?:{_THE_REST})\.?$|\((?:{_THE_REST})\)[.。]?$"), ""),
+_NAMES: list[tuple[str, Replacement]] = [
+    (r"[_^] ?(?:opt|new)\b|[_^] ?\{(?:\\[a-z]{2,6} ?\{(?:opt|new)\}|opt|new)\}", ""),
+    (r"(?i)#(?= ?(?:sv|of|support))", "number "),
+    (_either("y[- ]intercept", "函数间隔"), " another "),  # neither is what its last word says
+    (_either("non-zero"), "nonzero"),
+    (r"(?<=[a-z]{4})'s\b", ""),
+    (_either(r"svs?|s\.v\."), " support "),
+    (_either(r"(?-i:a)(?= (?:support|margin|width|value))|(?-i:I)(?= (?:get|got|find|found|have|think))"), ""),
+    (_either(r"(?:maxim(?:um|al)|max)(?=[- ](?:margin|geometric|width))"), "largest"),
+    (r"(?<=[A-Za-z ]{4})-(?=[A-Za-z]{5})(?!alpha|lambda|gamma|theta|omega)", " "),  # hard-margin
+    (r"[①-⑳]", lambda match: f" x_{{{ord(match[0]) - ord('①') + 1}}} "),
+    (r"第 ?(\d{1,6}) ?个?|(?<![\d.])(\d{1,6})(?: ?号|(?:st|nd|rd|th)\b)", _point),
+    (_POINT, _point),
+    (rf"(?i)(?:{_THE_REST})\.?$|\((?:{_THE_REST})\)[.。]?$", ""),
 ]
-_SO = phrase(
+_SO = _either(
     r"so|thus|hence|therefore|then|i\.e\.?|that is|giving|gives|which (?:gives|means|is)|or equivalently"
     r"|we (?:get|obtain|find|have)",
     r"∴|\\therefore|所以|因此|于是|从而|也就是|亦即|[即故则]|(?<!取)(?:化简|整理|计算|[解可求算]){0,2}得[到出]?",
 )
-_IS = phrase(
+_IS = _either(
     r"(?:is|are) (?:equal to|(?:given|defined|described) by)|is|are|was|equals?(?: to)?|becomes?|serves? as"
     r"|(?:will|would|should|must|can) (?:be(?: written as)?|equal)|(?:comes?|turns?|works?) (?:out )?(?:to be|to|as)",
     r"(?:可以?)?(?:写成|写作|表示为)|(?<![大小]于)(?<!不)等于|(?<![因认不])[为是]",
 )
-_BECAUSE = phrase(
+_BECAUSE = _either(
     r"because|since|as(?= (?:it|they|the|expected|required|before|shown)\b)|using|by(?= [A-Za-z]{3})"
     r"|which(?= (?:satisf|separat|confirm|agree|match))",
     r"因为|由于?|根据|利用|[将把]|代入|\\because",
 )
-_LINKS: list[Rule] = [
+_LINKS: list[tuple[str, Replacement]] = [
     (_SO, " ⇒ "),
-    (re.compile("取得"), "取"),
+    ("取得", "取"),
     (_IS, " = "),
     (_BECAUSE, " ∵ "),
-    (phrase("or", "或者?"), " ∨ "),
-    (phrase("with|where|while|whereas|when|if", "其中|[当若]|如果|对应的"), ", "),
+    (_either("or", "或者?"), " ∨ "),
+    (_either("with|where|while|whereas|when|if", "其中|[当若]|如果|对应的"), ", "),
     # "The value at the optimum" goes on, but "1/4 at b = 2" ends before the "at". Likewise with "for" and "from".
-    (re.compile(r"(?i)(^|[=:,;⇒(] ?|\b[A-Za-z]{3,12} )(?:at|for(?! (?:all|each|every|any|[ij])\b))(?= )"), r"\1"),
-    (phrase(r"at|for(?! (?:all|each|every|any) [ij]\b)"), ", "),
-    (re.compile(r"(?i)(?<=[A-Za-z]{3} )from\b"), "of"),
-    (phrase("from"), " ∵ "),
+    (r"(?i)(^|[=:,;⇒(] ?|\b[A-Za-z]{3,12} )(?:at|for(?! (?:all|each|every|any|[ij])\b))(?= )", r"\1"),
+    (_either(r"at|for(?! (?:all|each|every|any) [ij]\b)"), ", "),
+    (r"(?i)(?<=[A-Za-z]{3} )from\b", "of"),
+    (_either("from"), " ∵ "),
 ]
 _ANY_WORD = re.compile(r"[A-Za-z][ .]{0,2}[A-Za-z]|[一-鿿①-⑳pP#∴]")  # each rule above needs one of these
 
 
+@cache
+def _rules() -> list[Rule]:
+    """Compiled on first use, as most answers have no words."""
+    return [(re.compile(pattern), replacement) for pattern, replacement in (*_NUMBER_WORDS, *_NAMES, *_LINKS)]
+
+
 def with_signs_for_words(text: str) -> str:
     text = _PART_NUMBER.sub("", text)
-    return applied([*_NUMBER_WORDS, *_NAMES, *_LINKS], text) if _ANY_WORD.search(text) else text
+    return applied(_rules(), text) if _ANY_WORD.search(text) else text
 
 
 def is_filler(token: Token) -> bool:
