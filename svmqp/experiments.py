@@ -102,7 +102,7 @@ def _changed(problem: Problem, setting: Setting) -> Problem:
         if hard := catalogue.models()[name].hard:  # as with a ball, C = ∞ is another program
             C = of_model.pop("C")
             program = hard if means_hard(C) else catalogue.models()[name].program
-            price = {} if means_hard(C) else {"C": C}
+            price = {} if C is None or means_hard(C) else {"C": C}
             problem = problem.with_program(program if offset else program.without_offset(), **price)
     if not (of_model or of_kernel):
         return problem

@@ -3,6 +3,7 @@
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
+from matplotlib.ticker import LogLocator, NullFormatter
 
 import svmqp.losses
 import svmqp.path
@@ -47,6 +48,10 @@ def path(
     ax = canvas.axes(ax)
     ax.set(xscale="log", xlim=(low, high), ylim=canvas.extent([0, heights.max()], 0.1))
     ax.set(xlabel="C", ylabel="α/C" if settles is None else "α")
+    ax.xaxis.set_minor_formatter(NullFormatter())  # on a short axis these labels would run into each other
+    if high < 1_000 * low:
+        ax.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+        ax.xaxis.set_major_formatter("{x:g}")
     few = problem.n <= _MOST_NAMED_CURVES
     for k, name, members in classes(problem):
         curves = [np.column_stack([Cs, column]) for column in heights.T[members]]
@@ -93,6 +98,7 @@ def losses(
     width = read_number(epsilon, "epsilon")
     reach = (4 * abs(width) or 1) if is_regression else 3.0
     z = np.union1d(np.linspace(-reach, reach, 601), [0, 1e-9 * reach])  # the 0/1 loss jumps just after 0
+    curves: list[tuple[Array, str, str, str]]
     if is_regression:
         text = say("ε-insensitive: max(0, |r| − ε), ε = {epsilon}", epsilon=short(width))
         ax_name, curves = "r = y − f(x)", [(svmqp.losses.epsilon_insensitive(z, width), text, COLOURS[1], "-")]

@@ -117,7 +117,7 @@ class DualSlice:
             return float(problem.kernel.gram(problem.X[[row]], problem.X[support])[0] @ self.beta[support])
 
         # ‖w + Σ moveᵢφ(xᵢ)‖² = ‖w‖² + 2 Σ moveᵢ w·φ(xᵢ) + Σ moveᵢmoveⱼKᵢⱼ
-        squared_norm = sum(self.beta[row] * score(row) for row in support)
+        squared_norm = sum(self.beta[row] * score(row) for row in support.tolist())
         scores = np.array([score(row) for row in rows])
         K = problem.kernel.gram(problem.X[rows], problem.X[rows])
         squared_norms = squared_norm + (moves * (2 * scores + moves @ K)).sum(axis=1)

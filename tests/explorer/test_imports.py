@@ -5,7 +5,7 @@ import sys
 
 VISIT = """
 import sys
-for name in ("scipy", "numba", "cvxpy", "matplotlib", "threadpoolctl", "sympy", "sklearn", "pandas", "typer", "mpmath"):
+for name in ("scipy", "numba", "cvxpy", "matplotlib", "threadpoolctl", "sympy", "sklearn", "pandas", "click", "mpmath"):
     sys.modules[name] = None
 
 from svmqp.explorer.session import Session

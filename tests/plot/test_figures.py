@@ -211,6 +211,14 @@ def test_the_path_in_c():
     assert plot.path(load("outlier")).get_ylabel() == "α/C"
 
 
+def test_the_ticks_of_a_short_path_do_not_collide():
+    ax = plot.path(load("three-points", X=[[1, 1], [4, 3], [0, 0]]))
+    ax.figure.draw_without_rendering()
+    boxes = [tick.get_window_extent() for tick in ax.get_xticklabels(which="both") if tick.get_text()]
+    assert len(boxes) > 2
+    assert not any(a.overlaps(b) for a, b in combinations(boxes, 2))
+
+
 def test_the_lift():
     xor = load("xor", kernel=svmqp.Linear())
     assert "No plane" in plot.lift(xor).get_title()
