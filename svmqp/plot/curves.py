@@ -100,10 +100,10 @@ def losses(
     z = np.union1d(np.linspace(-reach, reach, 601), [0, 1e-9 * reach])  # the 0/1 loss jumps just after 0
     curves: list[tuple[Array, str, str, str]]
     if is_regression:
-        text = say("ε-insensitive: max(0, |r| − ε), ε = {epsilon}", epsilon=short(width))
-        ax_name, curves = "r = y − f(x)", [(svmqp.losses.epsilon_insensitive(z, width), text, COLOURS[1], "-")]
+        name = say("ε-insensitive: max(0, |r| − ε), ε = {epsilon}", epsilon=short(width))
+        ax_name, curves = "r = y − f(x)", [(svmqp.losses.epsilon_insensitive(z, width), name, COLOURS[1], "-")]
     else:
-        ax_name, curves = "z = y·f(x)", [(getattr(svmqp.losses, name)(z), *_MARGIN_LOSSES[name]) for name in names]
+        ax_name, curves = "z = y·f(x)", [(getattr(svmqp.losses, each)(z), *_MARGIN_LOSSES[each]) for each in names]
 
     ax = canvas.axes(ax)
     for values, text, colour, dashes in curves:
