@@ -13,12 +13,11 @@ from svmqp.core.program import Task
 from svmqp.core.rational import Array, Number, floats_of, product, rational, surface, zeros_like
 from svmqp.derivation.multipliers import CANCELLATION, NumericDual, Vector, total
 from svmqp.derivation.notation import X, chain, coordinates
-from svmqp.kernels import Linear, Precision, Precomputed
+from svmqp.kernels import Linear, Precision, Precomputed, Radial
 from svmqp.models.typed.notation import symbol
 from svmqp.text.formula import Formula, Symbol
 
 _MOST_CANCELLATION = 1e6
-_FAR = 100  # times the points' own spread
 
 
 class Case:
@@ -44,11 +43,11 @@ class Case:
         self.objective, self.sense = (Symbol("W"), -1) if conventions.dual == "max" else (Symbol("D"), 1)
 
     def float_gram(self, new: Numbers) -> Array:
-        """k(x, xᵢ) for each new x. Points far from the origin are not rounded first, or their distances would be."""
-        problem = self.problem
-        if problem.precision != Precision.FLOAT and abs(problem.X).max() > _FAR * np.ptp(problem.X, axis=0).max():
-            return floats_of(problem.kernel.gram(new.exact, self.points))
-        return problem.kernel.gram(new.floats, problem.X)
+        """k(x, xᵢ) for each new x. Far from the origin floats would round distances, so the origin is moved to x₁."""
+        kernel, origin = self.problem.kernel, self.points[0]
+        if isinstance(kernel, Radial):
+            return kernel.gram(floats_of(new.exact - origin), floats_of(self.points - origin))
+        return kernel.gram(new.floats, self.problem.X)
 
     @cached_property
     def in_decimals(self) -> bool:
@@ -111,8 +110,15 @@ class Case:
         return scores if self.exact else np.where(abs(scores) <= CANCELLATION * (abs(K) @ abs(beta)), 0.0, scores)
 
     def loses_digits(self, z: Vector) -> bool:
-        """Whether, in floats, the terms of f are so much larger than f that the digits shown say nothing about it."""
-        return not self.exact and (abs(self.K) @ abs(self.beta(z))).max() > _MOST_CANCELLATION * self.problem.unit
+        """Whether, in floats, the terms of w·φ(xᵢ) are so much larger than their sum, or than f, that the digits shown
+        say nothing about it.
+        """
+        if self.exact:
+            return False
+        beta, unit = self.beta(z), self.problem.unit
+        terms, sums = (abs(self.K) @ abs(beta)).max(), abs(self.K @ beta).max()
+        is_zero = sums <= 4 * np.spacing(terms)  # as w is where a point is in both classes
+        return bool(terms > _MOST_CANCELLATION * (unit if is_zero else min(sums, unit)))
 
     @property
     def f_scale(self) -> Number:

@@ -22,7 +22,7 @@ def is_lost_in_rounding(worked: Formula, result: Formula) -> bool:
         if np.isnan(by_hand := _value(worked)).any():
             return False
         value = _value(result)
-        error, size = np.max(abs(by_hand - value)), np.max(abs(value))
+        error, size = np.abs(by_hand - value).max(), np.abs(value).max()
         return bool(0 < _AGREEMENT * size < error <= _ROUNDING * np.max(_value(worked, minus=1)))
 
 

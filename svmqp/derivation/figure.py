@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from svmqp.certify.margins import Margins, Sides
-from svmqp.core.program import Task
 from svmqp.core.rational import surface
 from svmqp.derivation.results.optimum import Reached
-from svmqp.kernels import Precomputed
+from svmqp.drawing.edges import is_drawable
 from svmqp.solving.overlap import Overlap
 from svmqp.solving.solution import Solution
 from svmqp.text.blocks import Illustration, ImageFormat
@@ -18,9 +17,7 @@ from svmqp.text.steps import Step
 def _can_draw(found: Solution | Overlap | Sides) -> bool:
     if not isinstance(found, Solution | Overlap | Margins):  # points without labels
         return found.model.d <= 2
-    problem = found.problem
-    axes = problem.d + 1 if problem.program.task == Task.REGRESS else problem.d
-    return axes <= 2 and not isinstance(problem.kernel, Precomputed)
+    return is_drawable(found.problem)
 
 
 def with_figure(step: Step, shown: Reached | Overlap | Sides, feature_names: Sequence[str]) -> Step:

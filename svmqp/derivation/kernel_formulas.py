@@ -1,5 +1,7 @@
 """A kernel, or the feature map that a user typed, as a formula."""
 
+from collections.abc import Sequence
+
 from svmqp import reading
 from svmqp.derivation.notation import Term, sum_of
 from svmqp.kernels import RBF, Features, Kernel, Laplacian, Polynomial, Sigmoid
@@ -23,7 +25,7 @@ from svmqp.text.numbers import coordinate
 KERNEL, PHI = symbols("k φ")
 
 
-def kernel_formula(kernel: Kernel, inner: list[Term], distance: Formula | None = None) -> Formula | None:
+def kernel_formula(kernel: Kernel, inner: Sequence[Term], distance: Formula | None = None) -> Formula | None:
     """k, given the terms of x·z and perhaps ‖x − z‖; None for a kernel that has no such formula."""
     if isinstance(kernel, Polynomial | Sigmoid):
         argument = sum_of([*((kernel.gamma.exact * c, x) for c, x in inner), (kernel.coef0.exact, None)])

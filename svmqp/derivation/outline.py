@@ -157,14 +157,13 @@ def _multipliers(solved: Reached, method: Working, options: Mapping[str, object]
         steps, reached = smo_steps.work(solved, options)
         return [*steps, ranges], reached
     if _is_by_pencil(case, method) and not case.loses_digits(solved.z):
-        # Floats may fail where the solver does not, so a result in floats counts only if it passes the check.
         for shortcut in (edges, symmetry):
             if method == "auto" and shortcut.applies(case):
                 steps, z = shortcut.work(case)
-                if (reached := replace(solved, z=z)).report.ok or case.exact:
+                if (reached := replace(solved, z=z)).is_trusted:
                     return [*steps, ranges], reached
         steps, last = rounds.work(case)
-        if last and last.is_optimal and ((reached := replace(solved, z=last.z)).report.ok or case.exact):
+        if last and last.is_optimal and (reached := replace(solved, z=last.z)).is_trusted:
             found = Step("multipliers", say("The multipliers"), case.state(last.z), case.facts(last.z))
             return [ranges, *steps, found], reached
     return [ranges, *candidates.work(case, solved.z, solved.t)], solved

@@ -232,11 +232,11 @@ def is_of_system(claim, step):
     return any(claim is each for each in relations(step.blocks[:bounding]))
 
 
-def fails(truth, alpha, t):
-    """At which points the KKT conditions do not hold."""
+def fails(truth, alpha, t, share=1e-12):
+    """At which points the KKT conditions do not hold. Floats may lose this share of a sum's terms."""
     room, instance = truth.surplus(alpha, t) + truth.squared_slack(alpha), truth.instance
     terms = abs(truth.K[: truth.n, : truth.n]) @ abs(truth.beta(alpha)) + sum(map(abs, t)) + abs(truth.bound)
-    share = 0 if truth.exact else 1e-12  # of a sum's terms, which floats may lose
+    share = 0 if truth.exact else share
     room = np.where(abs(room) <= share * terms, 0, room)
     at_cap = instance.hinge & (abs(alpha - truth.price) <= share * truth.price)
     return (((room < 0) & ~at_cap) | ((room > 0) & ((alpha != 0) | instance.equality))).any(axis=0)
@@ -253,7 +253,8 @@ def meets(value, demand, as_written=False):
 
 def check_table(truth, step, alpha, t):
     """Its values, its demands and its ticks. Returns the number of points in it."""
-    table, names, failing = columns(step), truth.names(alpha, t), fails(truth, alpha, t)
+    table, names = columns(step), truth.names(alpha, t)
+    failing = fails(truth, alpha, t, 1e-9 if step.key == "kkt" else 1e-12)  # the last table has the solver's b
     if not table:
         return 0
     tested = next(heading for heading in table if "f(xᵢ)" in str(heading))
@@ -287,7 +288,9 @@ def check_bounds(truth, step, alpha, is_optimal):
         for i, demand in demands.items():
             tight = (-truth.surplus(alpha, [0]) - truth.squared_slack(alpha))[:, i] / truth.coefficients[0, :, i]
             for end in (evaluate(n, {}) for claim in relations(demand) for n in ends_of(claim)):
-                assert any(same(end, Value(b, abs(b) + 1e-6 * size(truth, alpha, i))) for b in tight)
+                assert any(
+                    same(end, Value(b, abs(b) + 1e-6 * (size(truth, alpha, i) + truth.problem.unit))) for b in tight
+                )
     elif not any(end.rounded for end in ends):
         for b in [*tried, *(end.x for end in ends)]:
             assert [meets(Value(b), demands[i]) for i in truth.rows] == list(~fails(truth, alpha, [b])[truth.rows])
@@ -504,9 +507,19 @@ def test_ill_scaled_problems(seed):
     check(generator.nasty(seed, largest=14))
 
 
-@pytest.mark.parametrize("seed", [11, 42, 61, 71, 79, 120, 123, 125])
+@pytest.mark.parametrize("seed", [11, 42, 61, 71, 79, 120, 123, 125, 294, 376])
 def test_ill_scaled_problems_in_floats(seed):
     check(generator.nasty(seed, largest=14, radial=True))
+
+
+def test_multipliers_too_unequal_for_floats_rest_on_the_solvers_check():
+    e = svmqp.explain(generator.nasty(413, largest=14, radial=True))  # 1e12 beside 2e−06
+    assert e["kkt"].facts["report"] is e.solution.kkt
+
+
+def test_a_point_in_both_classes_is_still_worked_by_pencil():
+    problem = svmqp.Classification([0, 0, 1, 3], [1, -1, 1, -1], C=1000, kernel=svmqp.RBF(gamma=0.1))
+    assert "svmqp's solver" not in " ".join(str(svmqp.explain(problem)).split())
 
 
 def test_a_sum_whose_digits_cancel_is_left_out():

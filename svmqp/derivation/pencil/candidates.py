@@ -42,14 +42,14 @@ def _guess(case: Case, z: Vector, free: Sequence[int], capped: Sequence[int]) ->
 
 def _system(case: Case, free: Sequence[int], z: Vector, t: Vector) -> Step:
     state = Displayed(case.state(z))
-    if not free:
-        about = say("The candidate fixes every multiplier, so there is nothing to solve:")
-        return Step("multipliers", say("The multipliers"), [about, state], case.facts(z))
     if case.loses_digits(z):
         about = say(
             "The terms of $f$ nearly cancel here, so seven digits are too few to redo its sums by hand. The solver, "
             "which keeps more, gives"
         )
+        return Step("multipliers", say("The multipliers"), [about, state], case.facts(z))
+    if not free:
+        about = say("The candidate fixes every multiplier, so there is nothing to solve:")
         return Step("multipliers", say("The multipliers"), [about, state], case.facts(z))
     system = equations(case.dual, free, z)
     blocks: list[Block] = [

@@ -12,6 +12,8 @@ from svmqp.derivation.case import Case
 from svmqp.derivation.multipliers import Vector
 from svmqp.solving.solution import Exact, Solution
 
+_AGREEMENT = 1e-7  # the digits shown
+
 
 @dataclass(frozen=True, eq=False)
 class Reached:
@@ -34,7 +36,9 @@ class Reached:
     @cached_property
     def scores(self) -> Array:
         """w·φ(xᵢ), as a pencil would add it up; or where floats would fail at that, the solver's."""
-        return self.solver_scores if self.case.loses_digits(self.z) else self.case.scores(self.z)
+        scores = self.case.scores(self.z)
+        is_lost = self.case.loses_digits(self.z) or (self.squared_norm and not scores.any())
+        return self.solver_scores if is_lost else scores
 
     @property
     def solver_scores(self) -> Array:
@@ -70,8 +74,22 @@ class Reached:
 
     @cached_property
     def report(self) -> Report:
+        if not self.case.exact and self.z == self._solver_z:  # which the solver checked with more digits
+            return self.solution.kkt
         table = surface(self.case.table(self.z))
         return kkt.check(self.case.problem, multipliers=table, scalars=self.numbers.scalars)
+
+    @property
+    def _solver_z(self) -> Vector:
+        return self.case.flat(self.numbers.multipliers)
+
+    @property
+    def is_trusted(self) -> bool:
+        """Floats may fail where the solver does not. So they must pass the check, and give the solver's w·φ(xᵢ)."""
+        if self.case.exact:
+            return True
+        own, solvers = self.case.scores(self.z), self.case.scores(self._solver_z)
+        return self.report.ok and abs(own - solvers).max() <= _AGREEMENT * abs(solvers).max()
 
     @cached_property
     def other(self) -> Vector | None:

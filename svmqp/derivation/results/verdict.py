@@ -15,6 +15,7 @@ from svmqp.text.messages import Message, Phrase, say, say_count
 from svmqp.text.steps import Step
 
 SIGN = Symbol("sign")
+_SMALLEST_CHANGE = 1e-5  # in floats, as a share of β: a smaller one is mixed up with rounding error
 
 
 def _slacks(reached: Reached) -> list[tuple[str, Array]]:
@@ -101,7 +102,7 @@ def others(reached: Reached) -> list[Step]:
     change = [total([new, -old]) for new, old in zip(case.beta(other), reached.beta, strict=True)]
     size = max(map(abs, change))
     blocks: list[Block] = []
-    if size:
+    if size and (case.exact or size > _SMALLEST_CHANGE * abs(reached.beta).max()):
         dependence = sum_of((change[i] / size, case.phi(X.at(i))) for i in case.rows)
         blocks += [
             say("Some of the points are dependent, in a way that the dual's equalities allow:"),
