@@ -102,6 +102,7 @@ def check(
 
     Give `alpha` (with `alpha_star` for regression), or `beta` = yα, or `multipliers`: a row for α, and one for α* if
     there is one. `scalars` has any others, such as {"rho": "1/2"}. Fractions are judged exactly, and floats to `tol`.
+    The report is in the language `lang`, which `in_language` sees to.
     """
     given = candidate.read(problem, alpha, alpha_star, beta, multipliers, b, scalars or {}, w, slack)
     conditions = stationarity, primal_feasibility, dual_feasibility, complementary_slackness

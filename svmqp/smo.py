@@ -25,6 +25,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from svmqp.core.rational import Array, Num
+from svmqp.errors import NotConvergedError
+from svmqp.text.messages import say
 
 if TYPE_CHECKING:
     from svmqp.core.inputs import Value, Values
@@ -117,7 +119,7 @@ def second_order(s: State, i: int, j: int) -> tuple[int, int]:
     """Keep i, and give it the partner k whose unclipped step gains most, (gᵢ − gₖ)²/2η (Fan, Chen and Lin, 2005)."""
     partners = np.flatnonzero(falling(s) < s.g[i])
     eta = s.K[i, i] + s.K[partners, partners] - 2 * s.K[i, partners]
-    if (eta <= 0).any():  # a line with no top: nothing gains more
+    if (eta <= 0).any():  # a line with no top: unclipped, its gain has no limit
         return i, int(partners[eta.argmin()])
     gain = (s.g[i] - s.g[partners]) ** 2 / eta
     return i, int(partners[gain.argmax()])
@@ -141,7 +143,7 @@ class Platt:
         first = self.next_violator(wants_to_rise | wants_to_fall, free)
 
         difference = s.g[first] - falling(s) if wants_to_rise[first] else rising(s) - s.g[first]  # |E₁ − E₂|
-        preferred = free & (difference >= threshold)
+        preferred = free & (difference >= threshold)  # a smaller difference would give hardly any step
         if preferred.any():
             difference = np.where(preferred, difference, -inf)
         return first, int(difference.argmax())
@@ -248,15 +250,14 @@ def offset(s: State) -> Num:
 
 
 def fit(K: Array, y: Array, C: Num, tol: float = TOL, max_steps: int = 100_000) -> tuple[Array, Num]:
-    """The whole algorithm for the soft margin: α and b, from the Gram matrix and labels ±1.
-
-    After `max_steps` it returns what it has; `solve`, below, would raise an error.
-    """
+    """The whole algorithm for the soft margin: α and b, from the Gram matrix, labels ±1 and a finite C > 0."""
     K = K if K.dtype == object else K.astype(float)
     groups = [Group(members=np.full(len(y), True), total=0)]
     p = y + 0 * K[0]  # the labels, as Fractions if K has them
     s = start(K, p, lo=np.minimum(C * p, 0 * p), hi=np.maximum(C * p, 0 * p), groups=groups)
-    optimise(s, groups, second_order, tol, max_steps)
+    taken = optimise(s, groups, second_order, tol, max_steps)
+    if not gap(s) <= tol:
+        raise NotConvergedError(say("After {steps:,} steps SMO has not reached the optimum.", steps=taken))
     return y * s.beta, offset(s)
 
 

@@ -103,3 +103,11 @@ def test_a_problem_too_large_to_finish_keeps_tol(monkeypatch):
     assert 0 < solution.violation <= 1e-4
     assert solution.kkt.ok
     assert "too large" in str(solution)
+
+
+def test_the_whole_algorithm_gives_the_optimum_or_says_that_it_did_not():
+    X, y = np.array([[3, 3], [4, 3], [1, 1]]), np.array([1, 1, -1])
+    alpha, b = smo.fit(X @ X.T, y, C=10)
+    assert (*alpha, b) == pytest.approx((0.25, 0, 0.25, -2))
+    with pytest.raises(svmqp.NotConvergedError, match="After 0 steps"):
+        smo.fit(X @ X.T, y, C=10, max_steps=0)
