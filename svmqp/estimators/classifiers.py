@@ -100,14 +100,18 @@ class _Classifier(ClassifierMixin, BaseSVM):  # type: ignore[misc]
         return support
 
     def _tally(self, X: ArrayLike, with_confidence: bool) -> Array:
-        """Each class's wins; and, worth under a third of one, the sum of its values of f."""
+        """Each class's wins; and, worth under a third of one, the sum of its values of f.
+
+        As in scikit-learn, f = 0 is a win for the first class with that sum, and for the second without.
+        """
         support, points, count = self._fitted, self._new_points(X), len(self.classes_)
         assert isinstance(support, PairSupport)
         step = 1 + _CELLS_AT_ONCE // len(support.first)
         sides, tallies = _sides(support.first, support.second, count), []
         for start in range(0, points.shape[0], step):
             f = support.values(points[start : start + step], signs_only=not with_confidence)
-            wins = (f > 0).astype(np.float32) @ sides + np.arange(count)  # class c is second in c of the problems
+            first_wins = f >= 0 if with_confidence else f > 0
+            wins = first_wins.astype(np.float32) @ sides + np.arange(count)  # class c is second in c of the problems
             confidence = f @ sides if with_confidence else 0
             tallies.append(wins + confidence / (3 * (abs(confidence) + 1)))
         return np.vstack(tallies)

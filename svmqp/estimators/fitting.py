@@ -81,8 +81,9 @@ class Fitted:
     def _in_a_batch(self) -> Array:
         """Solve those problems that a batch can. Returns the others."""
         plan, effort, left = self.plan, self.effort, np.arange(len(self.plan))
-        (kernel, X), families = plan.sample.for_solving, len(plan.program.families)
-        if not batch.suits(kernel, X, families * np.diff(plan.starts), cache := effort.cache_size * 2**20):
+        sample, cache = plan.sample, effort.cache_size * 2**20
+        sizes = len(plan.program.families) * np.diff(plan.starts)
+        if not batch.suits(sample.kernel_for_solving, sample.points.floats, sizes, cache):
             return left
         live: Array | slice = slice(None)
         starts = plan.starts
@@ -92,11 +93,10 @@ class Fitted:
         groups = Groups.of(plan.instance(live))
         assert groups is not None
         loading.compiled(np.inf)
-        aim, enough = (
-            (min(effort.tol, _TIGHT), min(effort.tol, _TIGHT_ENOUGH))
-            if self.is_small
-            else (0.9 * effort.tol, effort.tol)
-        )
+        aim, enough = 0.9 * effort.tol, effort.tol
+        if self.is_small:
+            aim, enough = min(effort.tol, _TIGHT), min(effort.tol, _TIGHT_ENOUGH)
+        kernel, X = sample.kernel_for_solving, sample.points_for_solving()
         problems = batch.Batch(groups, starts, plan.rows[live], kernel, X, rough=aim >= _ROUGH)
         most = problems.patience if effort.max_steps is None else effort.max_steps
 
@@ -109,12 +109,8 @@ class Fitted:
                 is_open &= violation <= enough * aimed_at  # the others are stuck
             if not len(chosen := np.flatnonzero(is_open)):
                 break
-        self.beta[live], self.t, self.steps, self.violation = (
-            problems.beta,
-            problems.scalars,
-            problems.tables.steps,
-            violation,
-        )
+        self.beta[live], self.t = problems.beta, problems.scalars
+        self.steps, self.violation = problems.tables.steps, violation
         is_cut_short = (self.steps == effort.max_steps) & (violation > effort.tol * unit)
         self.is_cut_short = bool(is_cut_short.any())
         return np.flatnonzero(~(violation <= enough * unit) & (self.steps != effort.max_steps))
@@ -141,11 +137,8 @@ class Fitted:
         elif not (converged or run.advance(effort.tol, run.most_steps, float(unit))):
             raise NotConvergedError(run.complaint())
         self.t[k] = form.groups.inverse @ run.levels()
-        self.beta[self.plan.columns(k)], self.steps[k], self.violation[k] = (
-            run.beta,
-            run.steps or 1,
-            max(run.violation, 0),
-        )
+        self.beta[self.plan.columns(k)] = run.beta
+        self.steps[k], self.violation[k] = run.steps or 1, max(run.violation, 0)
         self._keep_predictor(k, run.space.predictor(run.beta, float(self.t[k] @ self.offset)))
 
     def _keep(self, k: int, solution: Solution) -> None:

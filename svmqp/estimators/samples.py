@@ -14,7 +14,8 @@ from svmqp.core.inputs import Numbers
 from svmqp.core.rational import Array
 from svmqp.core.scale import centre_of
 from svmqp.errors import InputError
-from svmqp.estimators.kernels import Matrix, OnSparseRows, sparse_gram
+from svmqp.estimators.kernels import Matrix
+from svmqp.estimators.sparse_kernels import LinearOnSparseRows, OnSparseRows, sparse_gram
 from svmqp.kernels import RBF, Function, Kernel, Linear, Precomputed
 from svmqp.solving.fast.tiles import tiles_for
 from svmqp.solving.predictor import FeaturePredictor, KernelPredictor
@@ -43,9 +44,12 @@ class TrainingSet(ABC):
     has_coordinates = False  # whether new points come in the same form as `points`
 
     @property
-    def for_solving(self) -> tuple[Kernel, Array]:
-        """The same Gram matrix, in the form that is quickest and keeps most digits."""
-        return self.kernel, self.points.floats
+    def kernel_for_solving(self) -> Kernel:
+        """With `points_for_solving`, the same Gram matrix in the form that is quickest and keeps most digits."""
+        return self.kernel
+
+    def points_for_solving(self) -> Array:
+        return self.points.floats
 
     @abstractmethod
     def sums(self, X: Matrix, rows: Array, beta: Array, b: Array, may_shift: bool, signs_only: bool) -> Array:
@@ -70,9 +74,8 @@ class DenseSample(TrainingSet):
         if isinstance(kernel, Linear):
             self.centre = centre_of(X, np.arange(len(X))) if may_shift else np.zeros(X.shape[1])
 
-    @property
-    def for_solving(self) -> tuple[Kernel, Array]:
-        return self.kernel, self.points.floats if self.centre is None else self.points.floats - self.centre
+    def points_for_solving(self) -> Array:
+        return self.points.floats if self.centre is None else self.points.floats - self.centre
 
     def vectors(self, rows: Array) -> Matrix:
         return self.points.floats[rows]
@@ -91,7 +94,7 @@ class DenseSample(TrainingSet):
     def against(self, rows: Array) -> Callable[[Matrix], Array]:
         kernel, Z = self.kernel, self.points.floats[rows]
         tiles, centre = tiles_for(kernel, Z, may_shift=True)[0], 0 if self.centre is None else self.centre
-        B = tiles.partner(tiles.prepare(Z - centre))
+        B = tiles.columns(Z - centre)
         return lambda X: tiles.tile(B, tiles.prepare(dense(X) - centre))
 
 
@@ -117,7 +120,8 @@ class SparseSample(TrainingSet):
             self._shift[full] = centre_of(X[:, full].toarray(), np.arange(X.shape[0]))
         self.centre = self._shift if isinstance(kernel, Linear) else None
         self._centred = self._less_centre(X)
-        self.kernel, self.points = OnSparseRows(kernel, self._centred), _row_numbers(X.shape[0])
+        on_rows = LinearOnSparseRows if isinstance(kernel, Linear) else OnSparseRows
+        self.kernel, self.points = on_rows(kernel, self._centred), _row_numbers(X.shape[0])
 
     @staticmethod
     def is_worth_it(X: sparse.csr_array) -> bool:
@@ -131,6 +135,8 @@ class SparseSample(TrainingSet):
         )
 
     def _less_centre(self, X: Matrix) -> sparse.csr_array:
+        if not self._shift.any():
+            return sparse.csr_array(X)
         return sparse.csr_array(X) - sparse.csr_array(np.ones((X.shape[0], 1))) @ sparse.csr_array(self._shift[None])
 
     def vectors(self, rows: Array) -> Matrix:
@@ -180,8 +186,8 @@ class FunctionSample(GramSample):
             self.kernel, self.points = Function(function, vectorized=True), Numbers(X.astype(float))
 
     @property
-    def for_solving(self) -> tuple[Kernel, Array]:
-        return self.gram, self.points.floats
+    def kernel_for_solving(self) -> Kernel:
+        return self.gram
 
     def values(self, X: ArrayLike) -> Array:
         is_locked = isinstance(X, np.ndarray) and not X.flags.writeable

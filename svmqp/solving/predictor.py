@@ -72,7 +72,7 @@ class KernelPredictor(Predictor):
         return tiles_for(self.kernel, self.Z, self.may_shift)
 
     def _sums(self, tiles: Tiles, X: Array, rows: Array | None = None) -> Array:
-        return np.asarray(tiles.sums(X, tiles.partner(tiles.prepare(self.Z)), self.beta, rows, raw=True) + self.b)
+        return np.asarray(tiles.sums(X, tiles.columns(self.Z), self.beta, rows, raw=True) + self.b)
 
     def _accurately(self, X: Array, rows: Array | None = None) -> Array:
         f = self._sums(self._tiles[0], X, rows)
@@ -93,8 +93,7 @@ class KernelPredictor(Predictor):
         if isinstance(self.kernel, Radial):
             terms = abs(self.beta).sum(axis=0)
         else:
-            x, z = (np.sqrt(abs(self.kernel.diagonal(A))) for A in (X, self.Z))
-            terms = np.multiply.outer(x, z @ abs(self.beta))
+            terms = np.multiply.outer(rough.radius(X), rough.radius(self.Z) @ abs(self.beta))
         sure = abs(f) > _SINGLE * rough.magnification * terms
         if len(rows := np.flatnonzero(~(sure & np.isfinite(f)).reshape(len(X), -1).all(axis=1))):
             f[rows] = self._accurately(X, rows)

@@ -11,8 +11,7 @@ import numpy as np
 
 from svmqp.core.rational import Array
 from svmqp.core.scale import centre_of
-from svmqp.kernels import Radial
-from svmqp.solving.fast.sources import Cache, FromFeatures, Source, kernel_source
+from svmqp.solving.fast.sources import Cache, FromFeatures, Source, WithSource, kernel_source
 from svmqp.solving.fast.tiles import tiles_for
 from svmqp.solving.geometry import Geometry, Lifted
 from svmqp.solving.predictor import FeaturePredictor, KernelPredictor
@@ -20,7 +19,7 @@ from svmqp.solving.predictor import FeaturePredictor, KernelPredictor
 _MAX_FEATURES = 200
 _MAX_FEATURE_CELLS = 20_000_000
 _MAX_DENSE_ROWS = 400
-_WORTH_SYMMETRY, _MOST_BY_SYMMETRY = 1_500, 20_000  # rows; beyond that, their copy takes too much memory
+_WORTH_SYMMETRY, _MOST_BY_SYMMETRY = 700, 20_000  # rows; beyond that, their copy takes too much memory
 _NO_CACHE = Cache(0)
 
 
@@ -89,15 +88,7 @@ class KernelSpace(Space):
 
     @cached_property
     def radius(self) -> Array:
-        kernel, X = self.geometry.kernel, self.geometry.X
-        if not isinstance(kernel, Radial):
-            return np.asarray(np.sqrt(abs(kernel.diagonal(X))))
-        if not self.geometry.may_shift:
-            return np.ones(len(X))
-        if self.tiles.reach:
-            return np.full(len(X), min(1, 2 * self.tiles.reach**0.5))
-        corners = X.min(axis=0)[None], X.max(axis=0)[None]
-        return np.full(len(X), np.sqrt(-kernel.gram_minus_one(*corners).item()))
+        return self.tiles.radius(self.geometry.X)
 
     def keep_gram_if_small(self) -> None:
         """For the active-set method, which asks for Kβ many times."""
@@ -105,6 +96,8 @@ class KernelSpace(Space):
             self._dense = self.block(np.arange(self.geometry.n))
 
     def source(self, rows: Array | None, rough: bool = False, cache: Cache = _NO_CACHE) -> Source:
+        if isinstance(kernel := self.geometry.kernel, WithSource):
+            return kernel.source(self.geometry.X if rows is None else self.geometry.X[rows])
         if rough and self.rough_tiles:
             tiles, A = self.rough_tiles, self._rough_points if rows is None else self._rough_points[rows]
         else:
@@ -123,11 +116,11 @@ class KernelSpace(Space):
             return np.asarray(self._dense @ beta)[slice(None) if rows is None else rows]
         X, tiles, support = self.geometry.X, self.tiles, np.flatnonzero(beta != 0)
         if rows is None or not _WORTH_SYMMETRY <= len(rows) <= _MOST_BY_SYMMETRY:
-            return tiles.sums(X, tiles.partner(tiles.prepare(X[support])), beta[support], rows, raw=True)
+            return tiles.sums(X, tiles.columns(X[support]), beta[support], rows, raw=True)
         A, others = tiles.prepare(X[rows]), np.setdiff1d(support, rows)
         if len(others) + len(rows) / 2 > len(support):
-            return tiles.sums(A, tiles.partner(tiles.prepare(X[support])), beta[support])
-        return tiles.own_sums(A, beta[rows]) + tiles.sums(A, tiles.partner(tiles.prepare(X[others])), beta[others])
+            return tiles.sums(A, tiles.columns(X[support]), beta[support])
+        return tiles.own_sums(A, beta[rows]) + tiles.sums(A, tiles.columns(X[others]), beta[others])
 
     def predictor(self, beta: Array, b: float, w: Array | None = None) -> KernelPredictor:
         support = np.flatnonzero(beta != 0)

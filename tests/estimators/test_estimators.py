@@ -115,10 +115,10 @@ def test_raw_data_on_which_smo_stalls():
     assert SVC(kernel="linear").fit(X, y).decision_function(X) == pytest.approx(exact.decision, abs=1e-2)
 
 
-@pytest.mark.parametrize("options", KERNELS[:3], ids=str)
-@pytest.mark.parametrize("columns", [40, 3_000])
-def test_sparse_input(columns, options):
-    X = sparse.random(700, columns, density=15 / columns, format="csr", random_state=0)
+@pytest.mark.parametrize("options", [*KERNELS[:3], {"kernel": "sigmoid", "gamma": 0.01}], ids=str)
+@pytest.mark.parametrize(("n", "columns"), [(700, 40), (700, 3_000), (2_400, 3_000)])
+def test_sparse_input(n, columns, options):
+    X = sparse.random(n, columns, density=15 / columns, format="csr", random_state=0)
     y = np.digitize(X @ np.random.default_rng(0).normal(size=columns), [-1, 1])
     ours, theirs = (kind(**options, tol=1e-6, decision_function_shape="ovo").fit(X, y) for kind in (SVC, svm.SVC))
     for new in (X[:30], X[:30].toarray()):
@@ -228,6 +228,20 @@ def test_tol_holds_by_every_route(n, d, options, tol):
     assert model.decision_function(X + 1_000) == pytest.approx(solution.decision, abs=tol)
 
 
+@pytest.mark.parametrize(
+    ("kind", "options"), [("SVC", {}), ("SVC", {"kernel": "poly", "coef0": 1, "tol": 1e-6}), ("NuSVC", {"nu": 0.4})]
+)
+def test_a_table_for_each_pair_of_classes(kind, options):
+    X, y, new = clusters(2_600, classes=6, d=70)
+    weights = np.resize([1, 0, 2, 1] if kind == "SVC" else [1], len(y))
+    ours, theirs = (
+        getattr(module, kind)(**options, decision_function_shape="ovo").fit(X, y, weights)
+        for module in (svmqp.estimators, svm)
+    )
+    assert ours.decision_function(new) == pytest.approx(theirs.decision_function(new), abs=5e-3)
+    assert all(solution.violation <= ours.tol * solution.unit for solution in ours.solutions_)
+
+
 @pytest.mark.parametrize("kernel", ["linear", "rbf", "precomputed"])
 def test_many_classes_by_each_kernel(kernel):
     X, y = datasets.make_blobs(250, centers=45, random_state=0)
@@ -245,6 +259,21 @@ def test_a_kernel_that_is_not_convex_ends_at_a_kkt_point_and_says_so(n):
         assert solution.kkt.ok
         assert not solution.polished
         assert "not proved optimal" in str(solution)
+
+
+@pytest.mark.parametrize("options", [{"gamma": 0}, {"kernel": "poly", "degree": 0}, {"kernel": "sigmoid", "gamma": 0}])
+@pytest.mark.parametrize("n", [61, 1_701])
+def test_a_constant_kernel(n, options):
+    X, y, new = clusters(n)
+    for ours, theirs in ((SVC, svm.SVC), (SVR, svm.SVR)):
+        assert ours(**options).fit(X, y).predict(new) == pytest.approx(theirs(**options).fit(X, y).predict(new))
+
+
+def test_a_tie_between_two_classes_falls_as_in_scikit_learn():
+    X, y = np.arange(6.0)[:, None], [0, 0, 1, 1, 2, 2]
+    ours, theirs = (kind(gamma=1e6).fit(X, y) for kind in (SVC, svm.SVC))
+    assert ours.predict([[9.0]]) == theirs.predict([[9.0]])
+    assert ours.decision_function([[9.0]]) == pytest.approx(theirs.decision_function([[9.0]]))
 
 
 def test_a_kernel_on_words():

@@ -70,15 +70,15 @@ def test_compiled_smo_takes_the_traced_step(seed):
     beta = form.feasible(y * np.random.default_rng(seed).uniform(-1, 3, 40).clip(0, 2))
     traced = smo.trace(problem, alpha=y * beta, steps=1)
     state = smo.State(K, beta, y - K @ beta, form.lo, form.hi)
-    assert compiled.optimise(state, K.diagonal().copy(), np.array([0, 40]), 1e-12, 0.0, 1)[0] == 1
+    assert compiled.optimise(state, None, K.diagonal().copy(), np.array([0, 40]), 1e-12, 0.0, 1)[0] == 1
     assert y * beta == pytest.approx(traced.alpha, abs=1e-12)
 
 
 @pytest.mark.parametrize("dtype", [np.float32, np.float64])
-def test_compiled_expm1(dtype):
+def test_compiled_powers_of_two(dtype):
     x = -np.geomspace(1e-30, 1e6, 5_000).astype(dtype)
-    expected = np.expm1(x.astype(float))
-    compiled.exp_in_place(x, less_one=True)
+    expected = np.expm1(x.astype(float) * np.log(2))
+    compiled.exp2_in_place(x, less_one=True)
     assert x == pytest.approx(expected, rel=4 * float(np.finfo(dtype).eps), abs=0)
 
 

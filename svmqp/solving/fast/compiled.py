@@ -1,46 +1,28 @@
 """The ways into compiled code."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from svmqp.core.rational import Array
-from svmqp.smo import State
-from svmqp.solving.fast.batch_loop import Tables, solve_each
-from svmqp.solving.fast.jit import jit, version
-from svmqp.solving.fast.kernel_rows import Recipe, exp32, exp64, raise_to
+from svmqp.solving.fast.batch_loop import solve_each
+from svmqp.solving.fast.jit import entry, jit
+from svmqp.solving.fast.kernel_rows import exp2_double, exp2_single, raise_to, subtract_row
 from svmqp.solving.fast.pair_loop import with_shrinking
 
-
-def _entries(key: str) -> list[Callable[..., object]]:
-    """Each holds the `key`, so that an edit to a function that it calls, such as `smo.step`, is compiled anew."""
-
-    def optimise(s: State, diagonal: Array, edges: Array, flat: float, tol: float, max_steps: int) -> tuple[int, float]:
-        return with_shrinking(s, None, diagonal, edges, flat, tol, max_steps * (len(key) > 0))
-
-    def solve_batch(
-        tables: Tables, recipe: Recipe, chosen: Array, memory: Array, radius: Array, epsilon: float, max_steps: int
-    ) -> None:
-        solve_each(tables, recipe, chosen, memory, radius, epsilon, max_steps * (len(key) > 0))
-
-    return [jit(optimise), jit(solve_batch)]
-
-
-optimise, solve_batch = _entries(version())
+optimise, solve_batch = entry(with_shrinking), entry(solve_each)
 
 
 @jit
-def _exp32(values: Array, less_one: bool) -> None:
-    exp32(values, less_one)
+def _exp2_single(values: Array, less_one: bool) -> None:
+    exp2_single(values, less_one)
 
 
 @jit
-def _exp64(values: Array, less_one: bool) -> None:
-    exp64(values, less_one)
+def _exp2_double(values: Array, less_one: bool) -> None:
+    exp2_double(values, less_one)
 
 
-def exp_in_place(values: Array, less_one: bool) -> None:
-    (_exp32 if values.dtype == np.float32 else _exp64)(values, less_one)
+def exp2_in_place(values: Array, less_one: bool) -> None:
+    (_exp2_single if values.itemsize == 4 else _exp2_double)(values, less_one)
 
 
 @jit
@@ -52,25 +34,47 @@ def power_in_place(values: Array, degree: int) -> None:
 
 @jit
 def add_rows(K: Array, slots: Array, weights: Array, start: int, out: Array) -> None:
-    """out += weights @ K[slots, start:], without copying those rows."""
-    for t in range(len(slots)):
-        row, weight = K[slots[t], start : start + len(out)], weights[t]
+    """out += weights @ K[slots, start:], without copying those rows. Memory delivers four at once sooner."""
+    end, whole = start + len(out), len(slots) // 4 * 4
+    for t in range(0, whole, 4):
+        A, B = K[slots[t], start:end], K[slots[t + 1], start:end]
+        C, D = K[slots[t + 2], start:end], K[slots[t + 3], start:end]
+        a, b, c, d = weights[t], weights[t + 1], weights[t + 2], weights[t + 3]
         for k in range(len(out)):
-            out[k] += weight * row[k]
+            out[k] += a * A[k] + b * B[k] + c * C[k] + d * D[k]
+    for t in range(whole, len(slots)):
+        subtract_row(out, -weights[t], K[slots[t], start:end])
 
 
 @jit
-def assemble(K: Array, slots: Array, rows: Array, new: Array, corner: Array) -> Array:
-    """A block from its cached rows K[slots], their mirror image, and the `corner` among the rows that are `new`."""
-    block = np.empty((len(rows), len(rows)), K.dtype)
-    for i in range(len(rows)):
+def gather(K: Array, slots: Array, columns: Array, out: Array) -> None:
+    """out = K[slots][:, columns], but for the rows whose slot is −1."""
+    for i in range(len(slots)):
         if slots[i] >= 0:
             row = K[slots[i]]
-            for j in range(len(rows)):
-                block[i, j] = row[np.uint64(rows[j])]
+            for j in range(len(columns)):
+                out[i, j] = row[np.uint64(columns[j])]
+
+
+@jit
+def mirror(block: Array, new: Array, corner: Array) -> None:
+    """Fill in the rows that are `new` from their columns, and the `corner` where those cross."""
+    for start in range(0, len(block), 16):  # a few rows at a time, which stay in the processor's cache
+        for a in range(len(new)):
+            for j in range(start, min(start + 16, len(block))):
+                block[new[a], j] = block[j, new[a]]
     for a in range(len(new)):
-        for j in range(len(rows)):
-            block[new[a], j] = block[j, new[a]]
         for c in range(len(new)):
             block[new[a], new[c]] = corner[a, c]
-    return block
+
+
+@jit
+def sparse_products(X: tuple[Array, Array, Array], Z: tuple[Array, Array, Array], out: Array) -> None:
+    """out += XZᵀ, for X stored by rows and Z by columns: each as its starts, places and values."""
+    (row_starts, columns, x), (column_starts, rows, z) = X, Z
+    for i in range(len(out)):
+        products = out[i]
+        for a in range(row_starts[i], row_starts[i + 1]):
+            value = x[a]
+            for b in range(np.uint64(column_starts[columns[a]]), np.uint64(column_starts[columns[a] + 1])):
+                products[np.uint64(rows[b])] += value * z[b]

@@ -1,4 +1,4 @@
-"""Kernel values in compiled loops: eˣ in a form that vectorises, and rows of K that are computed when first needed."""
+"""Kernel values in compiled loops: 2ˣ in a form that vectorises, and rows of K that are computed when first needed."""
 
 import math
 from collections.abc import Callable
@@ -9,18 +9,20 @@ import numpy as np
 from svmqp.core.rational import Array
 from svmqp.solving.fast.jit import inlined, lean
 
+LOG2_E = math.log2(math.e)  # eˣ = 2^(x·LOG2_E)
 
-def _exponential(real: type[np.floating], integer: type[np.integer], terms: int) -> Callable[[Array, bool], None]:
-    """eˣ or eˣ − 1 for x ≤ 0. With x = n·ln 2 + r, it is 2ⁿ(eʳ − 1) + (2ⁿ − 1)."""
-    series = tuple(real(1 / math.factorial(k)) for k in range(terms, 0, -1))
+
+def _two_to_the(real: type[np.floating], integer: type[np.integer], terms: int) -> Callable[[Array, bool], None]:
+    """2ˣ or 2ˣ − 1 for x ≤ 0. With n the nearest whole number and x = n + r, that is 2ⁿ(2ʳ − 1) + (2ⁿ − 1)."""
+    series = tuple(real(math.log(2) ** k / math.factorial(k)) for k in range(terms, 0, -1))
     digits, bias = np.finfo(real).nmant, np.finfo(real).maxexp - 1
 
     def in_place(values: Array, less_one: bool) -> None:
         one = real(less_one)
         for k in range(len(values)):
-            x = min(max(values[k], real(-40)), real(0))
-            n = np.rint(x * real(1.4426950408889634))
-            r = x - n * real(0.6931471805599453)
+            x = min(max(values[k], real(-58)), real(0))
+            n = np.rint(x)
+            r = x - n
             small = series[0]
             for t in range(1, terms):
                 small = small * r + series[t]
@@ -30,7 +32,7 @@ def _exponential(real: type[np.floating], integer: type[np.integer], terms: int)
     return lean(in_place, fastmath={"contract", "nnan", "nsz"})
 
 
-exp32, exp64 = _exponential(np.float32, np.int32, 6), _exponential(np.float64, np.int64, 13)
+exp2_single, exp2_double = _two_to_the(np.float32, np.int32, 6), _two_to_the(np.float64, np.int64, 13)
 
 
 @inlined
@@ -97,8 +99,8 @@ def _compute(row: Array, rows: KernelRows, point: int) -> None:
         _inner_products(values, rows.coordinates, point, recipe.gamma, recipe.coef0)
         raise_to(values, recipe.degree, rows.scratch)
     else:
-        _squared_distances(values, rows.coordinates, point, -recipe.gamma)
-        exp64(values, recipe.coef0 != 0)
+        _squared_distances(values, rows.coordinates, point, -recipe.gamma * LOG2_E)
+        exp2_double(values, recipe.coef0 != 0)
     for start in range(n, len(row), n):
         copy = row[start : start + n]
         for k in range(n):

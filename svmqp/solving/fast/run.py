@@ -94,6 +94,7 @@ class Run:
         rough, self._is_fresh = self._is_fresh and self._float32_will_do(unit), False
         if rough:
             self._solve(np.arange(len(self.z)), 0.97 * max(tol, _ROUGH_TOL) * unit, rough)
+            self.cache.release()  # the test in float64 needs memory too, and is usually all that is left
         elif not self.error.any():
             self._solve(np.arange(len(self.z)), tol * unit, rough)
         moved = True

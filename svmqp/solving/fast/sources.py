@@ -6,6 +6,7 @@ from types import ModuleType
 import numpy as np
 
 from svmqp.core.rational import Array
+from svmqp.kernels import Kernel
 from svmqp.solving.fast import loading
 from svmqp.solving.fast.threads import in_strips
 from svmqp.solving.fast.tiles import WIDE, Tiles
@@ -16,6 +17,9 @@ class Cache:
 
     def __init__(self, size: float) -> None:
         self.size = int(size)
+        self.release()
+
+    def release(self) -> None:
         self._bytes = np.empty(0, np.uint8)
 
     def matrix(self, rows: int, columns: int, dtype: type[np.floating]) -> Array:
@@ -28,6 +32,7 @@ class Cache:
 class Source(ABC):
     shrinks = True  # whether it pays to set aside the rows that are far from violating
     one_block = 600  # up to this many variables, their whole Gram matrix costs less than choosing among them
+    most_free = 0  # up to this many free variables, a block takes them all, as their kernel values are at hand
     roomy = 0  # this many rows would have their whole Gram matrix cached
 
     @abstractmethod
@@ -57,7 +62,14 @@ class FromFeatures(Source):
         return scores if rows is None else scores[rows]
 
     def subset(self, rows: Array) -> Source:
-        return FromFeatures(self.Phi[rows])
+        return type(self)(self.Phi[rows])
+
+
+class WithSource(Kernel):
+    """A kernel that knows a quicker source than its tiles."""
+
+    @abstractmethod
+    def source(self, X: Array) -> Source: ...
 
 
 class Computed(Source):
@@ -74,7 +86,7 @@ class Computed(Source):
         return self.tiles.matrix(self.A[rows])
 
     def times(self, changed: Array, delta: Array, rows: Array | None) -> Array:
-        return self.tiles.sums(self.A, self.tiles.partner(self.A[changed]), delta, rows)
+        return self.tiles.sums(self.A, self.tiles.partners(self.A[changed]), delta, rows)
 
     def subset(self, rows: Array) -> Source:
         return kernel_source(self.tiles, self.A[rows], self.cache)
@@ -83,26 +95,38 @@ class Computed(Source):
 class Cached(Computed):
     """Keeps the row of K of each point whose multiplier has moved, until the cache is full."""
 
+    most_free = 1_500
+
     def __init__(self, tiles: Tiles, A: Array, cache: Cache, capacity: int, compiled: ModuleType) -> None:
         super().__init__(tiles, A, cache)
         self.K = cache.matrix(capacity, len(A), tiles.dtype)
-        self.slot, self.used = np.full(len(A), -1), 0
+        self.slot, self.used, self.missed = np.full(len(A), -1), 0, 0
         self.compiled = compiled
 
     @property
     def shrinks(self) -> bool:  # type: ignore[override]
-        return self.used == len(self.K) < len(self.A)
+        """A smaller problem starts with an empty cache, which pays only once many rows have found no room."""
+        return self.missed >= len(self.K) / 4
 
     def block(self, rows: Array) -> Array:
         slots = self.slot[rows]
         new = np.flatnonzero(slots < 0)
-        corner = super().block(rows[new]) if len(new) else self.K[:0, :0].copy()
-        return corner if len(new) == len(rows) else np.asarray(self.compiled.assemble(self.K, slots, rows, new, corner))
+        if len(new) == len(rows):
+            return super().block(rows)
+        block = np.empty((len(rows), len(rows)), self.K.dtype)
+
+        def gather(strip: slice) -> None:
+            self.compiled.gather(self.K, slots[strip], rows, block[strip])
+
+        in_strips(gather, len(rows), len(rows), 2 * block.size)
+        if len(new):
+            self.compiled.mirror(block, new, super().block(rows[new]))
+        return block
 
     def times(self, changed: Array, delta: Array, rows: Array | None) -> Array:
         new = np.unique(changed[self.slot[changed] < 0])[: len(self.K) - self.used]
         if len(new):
-            B, fresh = self.tiles.partner(self.A[new]), self.K[self.used : self.used + len(new)]
+            B, fresh = self.tiles.partners(self.A[new]), self.K[self.used : self.used + len(new)]
 
             def fill(strip: slice) -> None:
                 fresh[:, strip] = self.tiles.tile(B, self.A[strip])
@@ -112,11 +136,12 @@ class Cached(Computed):
             self.used += len(new)
         slots, scores = self.slot[changed], np.zeros(len(self.A))
         kept = slots >= 0
+        self.missed += int((~kept).sum())
 
         def add(strip: slice) -> None:
             self.compiled.add_rows(self.K, slots[kept], delta[kept], strip.start, scores[strip])
 
-        in_strips(add, len(scores), 4096, len(scores) * len(slots) / 8)
+        in_strips(add, len(scores), 4096, len(scores) * len(slots) / 5)
         scores = scores if rows is None else scores[rows]
         return scores if kept.all() else scores + super().times(changed[~kept], delta[~kept], rows)
 

@@ -22,7 +22,7 @@ _original_threads: "dict[str, tuple[LibController, int]]" = {}
 _BRING_BLAS = ("scipy.linalg", "scipy.sparse", "scipy.special")
 
 
-class _Stopped(Exception):
+class _Stopped(BaseException):
     """Another thread has failed, or was interrupted."""
 
 

@@ -98,6 +98,7 @@ class WorkingSets:
             return arrived
 
         ceiling, floor = masks(z, lo, hi)
+        most_free = 0
         while True:
             g = p - scores[local] if ridge is None else p - scores[local] - ridge * z
             up, down = g + ceiling, g + floor
@@ -105,6 +106,8 @@ class WorkingSets:
             if not gap > tol:
                 return True
             self._tick(gap)
+            if _FURTHER * gap > tol:  # a large block pays only where there is far to go
+                most_free = source.most_free
 
             part = np.flatnonzero(near)
             crowded = len(part) >= _SHRUNK * len(z)
@@ -112,11 +115,15 @@ class WorkingSets:
             target = max(tol, (_MUCH_FURTHER if source.roomy and not crowded else _FURTHER) * gap)
             if not source.shrinks or (crowded and len(part) < 8 * BLOCK):
                 part, others = _worst(up, down, were_free, BLOCK), None
+                if most_free and (is_free := ceiling == floor).sum() <= most_free:
+                    is_free[_worst(up, down, were_free[:0], BLOCK)] = True
+                    part = np.flatnonzero(is_free)
                 state = smo.State(source.block(local[part]), z[part], g[part], lo[part], hi[part])
                 arrived = self._block(
                     state, None if ridge is None else ridge[part], np.searchsorted(part, edges), target
                 )
                 self.z[variables[part]] = new = state.beta
+                del state  # or its Gram matrix would still be there beside the next
             else:
                 if crowded:
                     size = max(len(z) // 4, min(len(z) // 2, source.roomy))
@@ -143,7 +150,7 @@ class WorkingSets:
             burst = min(_COMPILED_BURST if compiled else len(K) + 300, self.max_steps - self.steps)
             if compiled:
                 flat = _FLAT[K.itemsize] * float(max(K.diagonal().max(), -K[0].min())) or 1.0
-                taken, gap = compiled.optimise(s, K.diagonal().astype(float), edges, flat, 0.999 * tol, burst)
+                taken, gap = compiled.optimise(s, None, K.diagonal().astype(float), edges, flat, 0.999 * tol, burst)
             else:
                 taken, gap = self._by_the_lesson(s, edges, 0.999 * tol, burst)
             self.steps += taken
