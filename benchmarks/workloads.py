@@ -3,6 +3,7 @@
 import numpy as np
 from scipy import sparse
 from sklearn import datasets
+from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.preprocessing import normalize, scale
 
@@ -49,6 +50,13 @@ LARGE = {
     "clusters, linear": lambda: (*clusters(10_000, 50), {"kernel": "linear"}),
     "clusters, linear, C=0.01": lambda: (*clusters(30_000, 20), {"kernel": "linear", "C": 0.01}),
     "clusters, linear, C=100": lambda: (*clusters(2_000, 10), {"kernel": "linear", "C": 100}),
+    "Hastie, sigmoid": lambda: (*_hastie(3_000), {"kernel": "sigmoid"}),
+    "sparse words, linear": lambda: (*_words(4_000, 10_000), {"kernel": "linear"}),
+    "14 × 14 MNIST, 10 classes, cubic": lambda: (*_small_mnist(lambda y: y), {"kernel": "poly"}),
+    "documents, linear": lambda: (*_documents(6_000, 20_000), {"kernel": "linear"}),
+    "documents, RBF": lambda: (*_documents(3_000, 20_000), {}),
+    "15 wide classes, RBF": lambda: (*clusters(7_500, 300, n_classes=15, n_clusters_per_class=1), {}),
+    "2,000 × 500, RBF": lambda: (*clusters(2_000, 500, n_informative=5), {}),
     "SVR Friedman, RBF, C=10": lambda: (*datasets.make_friedman1(10_000, noise=1, random_state=0), {"C": 10}),
     "SVR, linear": lambda: (*_regression(5_000, 20), {"kernel": "linear"}),
 }
@@ -150,6 +158,25 @@ def _hastie(n):
     return X, y > 0
 
 
+def _documents(n, words):
+    """Word counts with Zipf's law, weighted by tf-idf. Two topics favour different words."""
+    rng, y = np.random.default_rng(0), np.arange(n) % 2
+    shares = np.exp(0.25 * rng.normal(size=(2, words))) / np.arange(1, words + 1)
+    counts = [sparse.csr_matrix(rng.multinomial(120, shares[k] / shares[k].sum())) for k in y]
+    return TfidfTransformer().fit_transform(sparse.vstack(counts)), y
+
+
+def _categories(n):
+    """Fourteen questions with eight answers each, one-hot, like a census."""
+    X, y = clusters(n, 14, flip_y=0.1)
+    return (np.digitize(X, np.linspace(-1.5, 1.5, 7))[:, :, None] == np.arange(8)).reshape(n, -1).astype(float), y
+
+
+def _small_mnist(label):
+    X, y = _mnist(label)
+    return X.reshape(-1, 14, 2, 14, 2).mean(axis=(2, 4)).reshape(-1, 196), y
+
+
 # The code was not tuned to these.
 FRESH = {
     "80 circles, RBF, C=10": lambda: (*datasets.make_circles(80, noise=0.15, random_state=0), {"C": 10}),
@@ -158,11 +185,17 @@ FRESH = {
     "NuSVC wine": lambda: (scale(datasets.load_wine().data), datasets.load_wine().target, {"nu": 0.2}),
     "Hastie, RBF": lambda: (*_hastie(12_000), {}),
     "Hastie, quadratic": lambda: (*_hastie(6_000), {"kernel": "poly", "degree": 2}),
-    "Hastie, sigmoid": lambda: (*_hastie(3_000), {"kernel": "sigmoid"}),
     "quantiles, 4 classes, RBF, C=10": lambda: (*_quantiles(8_000, 8, 4), {"C": 10}),
     "circles, RBF": lambda: (*datasets.make_circles(15_000, noise=0.12, random_state=0), {}),
     "MNIST 4 or 9, RBF": lambda: (*(A[np.r_[2000:2500, 4500:5000]] for A in _mnist(lambda y: y)), {}),
-    "sparse words, linear": lambda: (*_words(4_000, 10_000), {"kernel": "linear"}),
+    "14 × 14 MNIST, loops or none": lambda: (*_small_mnist(lambda y: np.isin(y, [0, 6, 8, 9])), {"C": 3}),
+    "categories, RBF": lambda: (*_categories(9_000), {}),
+    "categories, linear": lambda: (*_categories(4_000), {"kernel": "linear"}),
+    "categories, 3,000 rows, cubic": lambda: (*_categories(3_000), {"kernel": "poly", "coef0": 1}),
+    "MNIST, 3 classes, RBF, C=10": lambda: (*_mnist(lambda y: y % 3), {"C": 10}),
+    "8 classes, 48 columns, RBF": lambda: (*clusters(6_400, 48, n_classes=8, class_sep=2), {"C": 5}),
+    "NuSVC categories, ν=0.6": lambda: (*_categories(5_000), {"nu": 0.6}),
+    "SVR 90 columns, RBF": lambda: (*_regression(4_000, 90), {}),
     "SVR Friedman 3, RBF": lambda: (*_scaled(*datasets.make_friedman3(6_000, noise=0.1, random_state=0)), {}),
     "NuSVC Hastie, ν=0.2": lambda: (*_hastie(6_000), {"nu": 0.2}),
     "NuSVR swiss roll": lambda: (*_scaled(*datasets.make_swiss_roll(4_000, noise=1, random_state=0)), {}),

@@ -82,8 +82,8 @@ class Fitted:
         """Solve those problems that a batch can. Returns the others."""
         plan, effort, left = self.plan, self.effort, np.arange(len(self.plan))
         sample, cache = plan.sample, effort.cache_size * 2**20
-        sizes = len(plan.program.families) * np.diff(plan.starts)
-        if not batch.suits(sample.kernel_for_solving, sample.points.floats, sizes, cache):
+        kernel, sizes = sample.kernel_for_solving, len(plan.program.families) * np.diff(plan.starts)
+        if not batch.suits(kernel, sample.points.floats, sizes, cache):
             return left
         live: Array | slice = slice(None)
         starts = plan.starts
@@ -93,10 +93,10 @@ class Fitted:
         groups = Groups.of(plan.instance(live))
         assert groups is not None
         loading.compiled(np.inf)
-        aim, enough = 0.9 * effort.tol, effort.tol
+        aim = enough = effort.tol
         if self.is_small:
             aim, enough = min(effort.tol, _TIGHT), min(effort.tol, _TIGHT_ENOUGH)
-        kernel, X = sample.kernel_for_solving, sample.points_for_solving()
+        X = sample.points_for_solving()
         problems = batch.Batch(groups, starts, plan.rows[live], kernel, X, rough=aim >= _ROUGH)
         most = problems.patience if effort.max_steps is None else effort.max_steps
 

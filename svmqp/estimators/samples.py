@@ -15,14 +15,16 @@ from svmqp.core.rational import Array
 from svmqp.core.scale import centre_of
 from svmqp.errors import InputError
 from svmqp.estimators.kernels import Matrix
-from svmqp.estimators.sparse_kernels import LinearOnSparseRows, OnSparseRows, sparse_gram
+from svmqp.estimators.sparse_kernels import Columns, LinearOnSparseRows, OnSparseRows
 from svmqp.kernels import RBF, Function, Kernel, Linear, Precomputed
+from svmqp.solving.fast.threads import in_strips
 from svmqp.solving.fast.tiles import tiles_for
 from svmqp.solving.predictor import FeaturePredictor, KernelPredictor
 from svmqp.text.messages import say
 
 KernelFunction: TypeAlias = Callable[[ArrayLike, ArrayLike], ArrayLike]
 _CELLS_AT_ONCE = 4_000_000
+_TILE = 500_000  # kernel values on sparse rows that are computed at once
 _FITS_DENSE = 5e7  # cells
 _BADLY_SCALED = 1e4  # the largest entry over the median one
 _WORTH_COPYING = 1_000  # rows of a Gram matrix. A larger one stays the caller's
@@ -146,14 +148,20 @@ class SparseSample(TrainingSet):
         return super().centred(rows) if self.centre is None else self._centred[rows]
 
     def sums(self, X: Matrix, rows: Array, beta: Array, b: Array, may_shift: bool, signs_only: bool) -> Array:
-        X, Z, step = self._less_centre(X), self._centred[rows], 1 + _CELLS_AT_ONCE // (1 + len(rows))
+        X, Z = self._less_centre(X), self._centred[rows]
         if self.centre is not None:
             return np.asarray(X @ (Z.T @ beta) + b)
-        return np.vstack([sparse_gram(self.formula, X[i : i + step], Z) @ beta + b for i in range(0, X.shape[0], step)])
+        f, columns = np.empty((X.shape[0], beta.shape[1])), Columns(Z)
+
+        def work(strip: slice) -> None:
+            f[strip] = columns.gram(self.formula, X[strip]) @ beta + b
+
+        in_strips(work, len(f), max(64, _TILE // (1 + len(rows))), 5 * len(f) * len(rows))
+        return f
 
     def against(self, rows: Array) -> Callable[[Matrix], Array]:
-        Z = self._centred[rows]
-        return lambda X: sparse_gram(self.formula, Z, self._less_centre(X))
+        columns = Columns(self._centred[rows])
+        return lambda X: columns.gram(self.formula, self._less_centre(X)).T
 
 
 class GramSample(TrainingSet):

@@ -30,7 +30,8 @@ def suits(kernel: Kernel, X: Array, sizes: Array, cache: float) -> bool:
         return bool(sizes.max() < MAX_VARIABLES)
     is_wide = isinstance(kernel, Linear) and 4 * X.shape[1] > len(X)  # K then costs little more than reading X
     has_room = 4 * len(X) ** 2 <= cache or _is_by_rows(kernel, X, sizes) or _is_by_pairs(X, sizes)
-    return bool((sizes.max() <= _MOST_VARIABLES or is_wide) and has_room)
+    most = _LARGE_TABLE if X.shape[1] > 2 * _NARROW else _MOST_VARIABLES
+    return bool((sizes.max() <= most or is_wide) and has_room)
 
 
 def _is_by_pairs(X: Array, sizes: Array) -> bool:

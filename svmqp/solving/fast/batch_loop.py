@@ -107,16 +107,20 @@ def solve_each(
         if not _start(s, rows, edges, tables.sums):
             continue
         flat = 16 * epsilon * largest**2 + 1e-300
-        steps, gap = with_shrinking(s, rows, diagonal, edges, flat, tables.tol[k], max_steps - tables.steps[k])
-
-        weight, total, steepest = 0.0, 0.0, 0.0
-        for v in range(m):
-            weight, total = weight + abs(s.beta[v]) * radius[points[v % n]], total + abs(s.beta[v])
-            steepest = max(steepest, abs(tables.p[family[v], column[v]]))
-        rounding = 4 * epsilon * weight * largest + 2.2e-16 * steepest * math.sqrt(steps + 1)
+        tol, aim = tables.tol[k], 0.9 * tables.tol[k]
+        for _ in range(2):  # once the rounding is known, it may be worth a few more steps to leave room for it
+            steps, gap = with_shrinking(s, rows, diagonal, edges, flat, aim, max_steps - tables.steps[k])
+            tables.steps[k] += steps
+            weight, total, steepest = 0.0, 0.0, 0.0
+            for v in range(m):
+                weight, total = weight + abs(s.beta[v]) * radius[points[v % n]], total + abs(s.beta[v])
+                steepest = max(steepest, abs(tables.p[family[v], column[v]]))
+            rounding = 4 * epsilon * weight * largest + 2.2e-16 * steepest * math.sqrt(tables.steps[k] + 1)
+            if gap + rounding <= tol or rounding > 0.9 * tol:
+                break
+            aim = 0.9 * (tol - rounding)
         for group in range(len(tables.sums)):
             tables.levels[k, group] = _level(s, edges[group], edges[group + 1], _SUM_ROUNDING * total)
         for v in range(m):
             tables.z[family[v], column[v]] = s.beta[v]
-        tables.steps[k] += steps
         tables.violation[k] = max(gap, 0) + rounding

@@ -1,5 +1,7 @@
 """The ways into compiled code."""
 
+from typing import TypeAlias
+
 import numpy as np
 
 from svmqp.core.rational import Array
@@ -7,6 +9,8 @@ from svmqp.solving.fast.batch_loop import solve_each
 from svmqp.solving.fast.jit import entry, jit
 from svmqp.solving.fast.kernel_rows import exp2_double, exp2_single, raise_to, subtract_row
 from svmqp.solving.fast.pair_loop import with_shrinking
+
+Compressed: TypeAlias = tuple[Array, Array, Array]  # a sparse matrix's starts, places and values
 
 optimise, solve_batch = entry(with_shrinking), entry(solve_each)
 
@@ -69,12 +73,15 @@ def mirror(block: Array, new: Array, corner: Array) -> None:
 
 
 @jit
-def sparse_products(X: tuple[Array, Array, Array], Z: tuple[Array, Array, Array], out: Array) -> None:
-    """out += XZᵀ, for X stored by rows and Z by columns: each as its starts, places and values."""
+def sparse_products(X: Compressed, Z: Compressed, place: Array, common: Array, out: Array) -> None:
+    """out += XZᵀ, for X stored by rows and Z by columns. Z's column j is also common[place[j]], unless that is −1."""
     (row_starts, columns, x), (column_starts, rows, z) = X, Z
     for i in range(len(out)):
         products = out[i]
         for a in range(row_starts[i], row_starts[i + 1]):
-            value = x[a]
-            for b in range(np.uint64(column_starts[columns[a]]), np.uint64(column_starts[columns[a] + 1])):
-                products[np.uint64(rows[b])] += value * z[b]
+            j, value = columns[a], x[a]
+            if place[j] >= 0:
+                subtract_row(products, -value, common[place[j]])
+            else:
+                for b in range(np.uint64(column_starts[j]), np.uint64(column_starts[j + 1])):
+                    products[np.uint64(rows[b])] += value * z[b]
