@@ -18,8 +18,8 @@ from svmqp.solving.fast.run import Run
 from svmqp.solving.fast.threads import share, single_blas_thread
 from svmqp.solving.predictor import FeaturePredictor, KernelPredictor, Predictor
 from svmqp.solving.solution import Solution
-from svmqp.solving.space import space_of
-from svmqp.solving.standard import require_bounded, standard_form
+from svmqp.solving.space import FeatureSpace, Space, space_of
+from svmqp.solving.standard import StandardForm, require_bounded, standard_form
 
 SMALL = 400  # up to this many rows a fit is the optimum, to rounding. Beyond, `tol` holds, as in scikit-learn
 _TIGHT, _TIGHT_ENOUGH = 1e-11, 1e-8  # the violation that such a fit aims at, and the most that it may leave
@@ -116,30 +116,41 @@ class Fitted:
         return np.flatnonzero(~(violation <= enough * unit) & (self.steps != effort.max_steps))
 
     def _by_working_sets(self, k: int) -> None:
-        """If SMO stalls, or the problem is small, the finish takes over."""
-        problem, effort, unit = self.plan.problem(k), self.effort, self.plan.unit[k]
+        """Where SMO stalls, Newton's method gives it a start. If it stalls again, the finish takes over."""
+        problem, effort, unit = self.plan.problem(k), self.effort, float(self.plan.unit[k])
         require_bounded(problem)
         form = standard_form(problem)
-        run = Run(form, space_of(form.geometry), cache_size=effort.cache_size)
-        may_jump = effort.method == "auto" and effort.max_steps is None and newton.suits(form, run.space)
-        if may_jump and (z := newton.start(form, run.space, effort.tol, float(unit))) is not None:
-            run.start_at(z)
-        most = run.patience if effort.max_steps is None else effort.max_steps
-        for _ in range(_MOST_STAGES):
-            converged, aimed_at = run.advance(effort.tol, most, float(unit)), unit
-            unit = self._unit(self.plan.unit[k], form.groups.inverse @ run.levels())
-            if not converged or unit == aimed_at or run.violation <= effort.tol * unit:
-                break
+        space, may_jump = space_of(form.geometry), effort.method == "auto" and effort.max_steps is None
+        has_stalled = self.steps[k] > 0 and not self.is_small  # in the batch
+        jumps = may_jump and (has_stalled or newton.suits(form, space))
+        run, converged, unit = self._run(k, form, space, newton.start(form, space, effort.tol, unit) if jumps else None)
+        is_crawling = not (converged or jumps or self.is_small) and isinstance(space, FeatureSpace)
+        if may_jump and is_crawling and (start := newton.start(form, space, effort.tol, unit)) is not None:
+            run, converged, unit = self._run(k, form, space, start)
         if not converged and run.steps == effort.max_steps:
             self.is_cut_short = True
         elif (self.is_small or not converged) and problem.convexity != Convexity.NOT_CONVEX:
             return self._keep(k, by_smo.finish(form, run, effort.tol, converged, settle_ties=self.is_small))
-        elif not (converged or run.advance(effort.tol, run.most_steps, float(unit))):
+        elif not (converged or run.advance(effort.tol, run.most_steps, unit)):
             raise NotConvergedError(run.complaint())
         self.t[k] = form.groups.inverse @ run.levels()
         self.beta[self.plan.columns(k)] = run.beta
         self.steps[k], self.violation[k] = run.steps or 1, max(run.violation, 0)
         self._keep_predictor(k, run.space.predictor(run.beta, float(self.t[k] @ self.offset)))
+
+    def _run(self, k: int, form: StandardForm, space: Space, start: Array | None) -> tuple[Run, bool, float]:
+        """SMO, for as long as it is worth waiting; whether it converged; and the unit that it found."""
+        effort, unit = self.effort, float(self.plan.unit[k])
+        run = Run(form, space, cache_size=effort.cache_size)
+        if start is not None:
+            run.start_at(start)
+        most = run.patience if effort.max_steps is None else effort.max_steps
+        for _ in range(_MOST_STAGES):
+            converged, aimed_at = run.advance(effort.tol, most, unit), unit
+            unit = float(self._unit(self.plan.unit[k], form.groups.inverse @ run.levels()))
+            if not converged or unit == aimed_at or run.violation <= effort.tol * unit:
+                break
+        return run, converged, unit
 
     def _keep(self, k: int, solution: Solution) -> None:
         self._solutions[k] = solution

@@ -213,11 +213,20 @@ def test_a_nu_that_gives_no_boundary_is_refused():
     ("n", "d", "options"),
     [
         (3_000, 12, {"kernel": "linear", "C": 30}),
+        (1_000, 130, {"kernel": "linear", "C": 30}),
+        (2_600, 330, {"kernel": "linear", "C": 30}),
         (700, 300, {"kernel": "linear"}),
         (700, 300, {}),
         (900, 12, {"C": 99}),
     ],
-    ids=["Newton's start", "float32, then float64", "float32", "rows on demand"],
+    ids=[
+        "Newton's start",
+        "a stalled batch",
+        "stalled working sets",
+        "float32, then float64",
+        "float32",
+        "rows on demand",
+    ],
 )
 def test_tol_holds_by_every_route(n, d, options, tol):
     X, y, _ = clusters(n, d=d)

@@ -33,8 +33,12 @@ class Run:
         self.scores = np.zeros(form.geometry.n)
         self.error = np.zeros(form.geometry.n)  # how far float32 may have moved each score
         self._is_fresh = True
-        # Steps after which the finish is likely quicker. With d features it costs about n·d².
-        per_row = 4 + space.Phi.shape[1] ** 2 // 1_000 if isinstance(space, FeatureSpace) else 50
+        # Steps after which Newton's method and the finish are likely quicker. With d features they cost about n·d²,
+        # and with many of those a step costs about d too.
+        per_row = 50
+        if isinstance(space, FeatureSpace):
+            d = space.Phi.shape[1]
+            per_row = 4 + min(d**2 // 1_000, d // 20)
         self.patience = min(5_000 + per_row * len(form), 1_000 + len(form) ** 2 // 20)
         self.most_steps = max(5_000_000, 1_000 * len(form)) if self.sets.may_compile else 100_000 + 200 * len(form)
 
