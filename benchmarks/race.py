@@ -3,7 +3,8 @@
     python benchmarks/race.py [small | large | new | linear | fresh] [words that a workload's name must hold]
 
 Each contestant runs in a fresh process, after a warm-up on other data. A time is the best of as many runs as fit in
-about a second. Peak memory is that of the whole process. Exits 1 if the models disagree.
+about a second, or of three if they fit in five. Peak memory is that of the whole process.
+It exits with 1 if the models disagree.
 """
 
 import importlib
@@ -35,7 +36,7 @@ class Result(NamedTuple):
 
 def best_time(work, seconds=1.0):
     times = []
-    while sum(times) < seconds and len(times) < 30:
+    while len(times) < 30 and sum(times) < seconds * (5 if len(times) < 3 else 1):
         start = time.perf_counter()
         work()
         times.append(time.perf_counter() - start)
@@ -52,6 +53,15 @@ def warm_up(module):
     for n in (100, 3_000):
         other = np.random.default_rng(0).normal(size=(n, 60))
         estimator(module, "SVC").fit(other, other[:, 0] > 0).predict(other)
+
+
+def compile_loops():
+    """Numba compiles a loop for each kind of array, once after installing. That is no part of the race."""
+    X, y = workloads.clusters(3_000, 60)
+    words, topics = workloads.words(2_000, 10_000)
+    for kernel in ("rbf", "poly", "linear"):
+        for data in ((X[:200], np.arange(200) % 9), (X, y), (words, topics)):
+            estimator("svmqp.estimators", "SVC", kernel=kernel, tol=1e-6).fit(*data).predict(data[0])
 
 
 def new_points(X, parameters):
@@ -160,7 +170,7 @@ def race_linear(tasks):
 def main():
     for handicap in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
         os.environ.pop(handicap, None)
-    in_fresh_process(peak_megabytes)  # start the server of processes now, while this one is still small
+    in_fresh_process(compile_loops)  # which also starts the server of processes, while this one is still small
     sets, agreed = SETS | {"linear": workloads.LINEAR}, True
     chosen, words = (sys.argv[1:2], sys.argv[2:]) if sets.keys() & sys.argv[1:2] else (list(sets), sys.argv[1:])
     for title in chosen:

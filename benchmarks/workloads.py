@@ -51,12 +51,15 @@ LARGE = {
     "clusters, linear, C=0.01": lambda: (*clusters(30_000, 20), {"kernel": "linear", "C": 0.01}),
     "clusters, linear, C=100": lambda: (*clusters(2_000, 10), {"kernel": "linear", "C": 100}),
     "Hastie, sigmoid": lambda: (*_hastie(3_000), {"kernel": "sigmoid"}),
-    "sparse words, linear": lambda: (*_words(4_000, 10_000), {"kernel": "linear"}),
+    "sparse words, linear": lambda: (*words(4_000, 10_000), {"kernel": "linear"}),
     "14 × 14 MNIST, 10 classes, cubic": lambda: (*_small_mnist(lambda y: y), {"kernel": "poly"}),
     "documents, linear": lambda: (*_documents(6_000, 20_000), {"kernel": "linear"}),
     "documents, RBF": lambda: (*_documents(3_000, 20_000), {}),
     "15 wide classes, RBF": lambda: (*clusters(7_500, 300, n_classes=15, n_clusters_per_class=1), {}),
     "2,000 × 500, RBF": lambda: (*clusters(2_000, 500, n_informative=5), {}),
+    "categories, RBF": lambda: (*_categories(9_000), {}),
+    "categories, 3,000 rows, cubic": lambda: (*_categories(3_000), {"kernel": "poly", "coef0": 1}),
+    "8 classes, 48 columns, RBF": lambda: (*clusters(6_400, 48, n_classes=8, class_sep=2), {"C": 5}),
     "SVR Friedman, RBF, C=10": lambda: (*datasets.make_friedman1(10_000, noise=1, random_state=0), {"C": 10}),
     "SVR, linear": lambda: (*_regression(5_000, 20), {"kernel": "linear"}),
 }
@@ -113,6 +116,7 @@ NEW = {
     "NuSVC clusters, ν=0.15": lambda: (*clusters(5_000, 20), {"nu": 0.15}),
     "NuSVC digits": lambda: (*datasets.load_digits(return_X_y=True), {}),
     "NuSVC MNIST odd or even": lambda: (*_mnist(lambda y: y % 2), {"nu": 0.2}),
+    "NuSVC categories, ν=0.6": lambda: (*_categories(5_000), {"nu": 0.6}),
     "NuSVR Friedman": lambda: (*datasets.make_friedman1(5_000, noise=1, random_state=0), {"C": 10}),
     "NuSVR linear": lambda: (*_regression(3_000, 20), {"kernel": "linear"}),
     "OneClassSVM clusters": lambda: (*clusters(10_000, 20), {}),
@@ -144,7 +148,7 @@ def _cars():
     return _scaled(X[:, :7], y)
 
 
-def _words(n, d):
+def words(n, d):
     X = sparse.random(n, d, 40 / d, "csr", random_state=0)
     return normalize(X), X @ np.random.default_rng(0).normal(size=d) > 0
 
@@ -158,17 +162,17 @@ def _hastie(n):
     return X, y > 0
 
 
-def _documents(n, words):
+def _documents(n, d):
     """Word counts with Zipf's law, weighted by tf-idf. Two topics favour different words."""
     rng, y = np.random.default_rng(0), np.arange(n) % 2
-    shares = np.exp(0.25 * rng.normal(size=(2, words))) / np.arange(1, words + 1)
+    shares = np.exp(0.25 * rng.normal(size=(2, d))) / np.arange(1, d + 1)
     counts = [sparse.csr_matrix(rng.multinomial(120, shares[k] / shares[k].sum())) for k in y]
     return TfidfTransformer().fit_transform(sparse.vstack(counts)), y
 
 
-def _categories(n):
+def _categories(n, **options):
     """Fourteen questions with eight answers each, one-hot, like a census."""
-    X, y = clusters(n, 14, flip_y=0.1)
+    X, y = clusters(n, 14, flip_y=0.1, **options)
     return (np.digitize(X, np.linspace(-1.5, 1.5, 7))[:, :, None] == np.arange(8)).reshape(n, -1).astype(float), y
 
 
@@ -189,12 +193,10 @@ FRESH = {
     "circles, RBF": lambda: (*datasets.make_circles(15_000, noise=0.12, random_state=0), {}),
     "MNIST 4 or 9, RBF": lambda: (*(A[np.r_[2000:2500, 4500:5000]] for A in _mnist(lambda y: y)), {}),
     "14 × 14 MNIST, loops or none": lambda: (*_small_mnist(lambda y: np.isin(y, [0, 6, 8, 9])), {"C": 3}),
-    "categories, RBF": lambda: (*_categories(9_000), {}),
     "categories, linear": lambda: (*_categories(4_000), {"kernel": "linear"}),
-    "categories, 3,000 rows, cubic": lambda: (*_categories(3_000), {"kernel": "poly", "coef0": 1}),
     "MNIST, 3 classes, RBF, C=10": lambda: (*_mnist(lambda y: y % 3), {"C": 10}),
-    "8 classes, 48 columns, RBF": lambda: (*clusters(6_400, 48, n_classes=8, class_sep=2), {"C": 5}),
-    "NuSVC categories, ν=0.6": lambda: (*_categories(5_000), {"nu": 0.6}),
+    "categories, 4 classes, RBF": lambda: (*_categories(6_000, n_classes=4), {}),
+    "SVR 14 × 14 MNIST, the digit": lambda: (*_small_mnist(lambda y: y / 9), {}),
     "SVR 90 columns, RBF": lambda: (*_regression(4_000, 90), {}),
     "SVR Friedman 3, RBF": lambda: (*_scaled(*datasets.make_friedman3(6_000, noise=0.1, random_state=0)), {}),
     "NuSVC Hastie, ν=0.2": lambda: (*_hastie(6_000), {"nu": 0.2}),

@@ -17,7 +17,7 @@ from svmqp.solving.fast.tiles import Tiles, tiles_for
 from svmqp.solving.standard import box
 
 _NARROW = 64  # up to this many coordinates, it is quicker to compute only the rows of K that SMO asks for
-_MOST_VARIABLES = 1_500  # beyond this, working sets are quicker
+_MOST_VARIABLES = 1_500  # beyond this, working sets are quicker for a single problem with few columns
 _SMALL_TABLE = 700  # rows of a Gram matrix that stays near the processor
 _LARGE_TABLE = 2_500  # and of one whose memory is worth saving
 _WORTH_A_TABLE = 300  # rows of a problem whose own table costs more than the Python that makes it
@@ -30,7 +30,7 @@ def suits(kernel: Kernel, X: Array, sizes: Array, cache: float) -> bool:
         return bool(sizes.max() < MAX_VARIABLES)
     is_wide = isinstance(kernel, Linear) and 4 * X.shape[1] > len(X)  # K then costs little more than reading X
     has_room = 4 * len(X) ** 2 <= cache or _is_by_rows(kernel, X, sizes) or _is_by_pairs(X, sizes)
-    most = _LARGE_TABLE if X.shape[1] > 2 * _NARROW else _MOST_VARIABLES
+    most = _LARGE_TABLE if X.shape[1] > 2 * _NARROW or len(sizes) > 1 else _MOST_VARIABLES
     return bool((sizes.max() <= most or is_wide) and has_room)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from svmqp import smo
 from svmqp.core.rational import Array
-from svmqp.solving.fast.sources import Cache
+from svmqp.solving.fast.sources import Cache, Source
 from svmqp.solving.fast.threads import single_blas_thread
 from svmqp.solving.fast.tiles import DOUBLE, SINGLE
 from svmqp.solving.fast.working_sets import WorkingSets, compact, masks, violation
@@ -33,6 +33,7 @@ class Run:
         self.scores = np.zeros(form.geometry.n)
         self.error = np.zeros(form.geometry.n)  # how far float32 may have moved each score
         self._is_fresh = True
+        self._started: dict[bool, Source] = {}  # by whether it is rough. It has the starting multipliers' rows cached
         # Steps after which Newton's method and the finish are likely quicker. With d features they cost about n·d²,
         # and with many of those a step costs about d too.
         per_row = 50
@@ -90,7 +91,8 @@ class Run:
     def _start_scores(self, rough: bool) -> None:
         beta = self.beta
         support = np.flatnonzero(beta)
-        self.scores = self.space.source(None, rough).times(support, beta[support], None)
+        source = self.space.source(None, rough, self.cache)
+        self.scores, self._started[rough] = source.times(support, beta[support], None), source
         if rough:
             self.error += 4 * self._rounding(SINGLE, beta)
 
@@ -140,7 +142,9 @@ class Run:
         form, before = self.form, self.z.copy()
         chosen, local = compact(form.row[variables], len(self.scores))
         scores = self.scores[chosen]
-        source = self.space.source(np.flatnonzero(chosen) if len(scores) < len(chosen) else None, rough, self.cache)
+        rows = np.flatnonzero(chosen) if len(scores) < len(chosen) else None
+        started, self._started = self._started.get(rough), {}
+        source = started if started and rows is None else self.space.source(rows, rough, self.cache)
         arrived = self.sets.solve(variables, local, scores, source, tol)
         self.scores[chosen] = scores
         change = form.by_row(self.z - before)

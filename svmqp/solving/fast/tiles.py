@@ -177,6 +177,8 @@ class _OfProduct(Tiles):
         T: Array = np.matmul(A, B.T, out=out)
         if isinstance(self.kernel, Sigmoid):
             return np.tanh(T, out=T)
+        if self.degree == 1:
+            return T
         if compiled := loading.compiled(T.size * 5e-9):
             compiled.power_in_place(T.reshape(-1), self.degree)
             return T
