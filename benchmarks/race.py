@@ -34,9 +34,10 @@ class Result(NamedTuple):
     predictions: np.ndarray
 
 
-def best_time(work, seconds=1.0):
+def best_time(work, seconds=1.0, before=lambda: None):
     times = []
     while len(times) < 30 and sum(times) < seconds * (5 if len(times) < 3 else 1):
+        before()
         start = time.perf_counter()
         work()
         times.append(time.perf_counter() - start)
@@ -71,13 +72,19 @@ def new_points(X, parameters):
     return new + 0.05 * X.std(axis=0) * np.random.default_rng(1).normal(size=new.shape)
 
 
+def forget(model, unfitted):
+    """So that the peak memory is that of one model, however many times it is fitted."""
+    model.__dict__ = dict(unfitted)
+
+
 def run(module, tasks, seconds):
     warnings.simplefilter("ignore")
     warm_up(module)
     results = []
     for name, (X, y, parameters) in tasks.items():
-        model, new = estimator(module, workloads.estimator_for(name), **parameters), new_points(X, parameters)
-        fit = best_time(partial(model.fit, X, y), seconds)
+        model = estimator(module, workloads.estimator_for(name), **parameters)
+        fit = best_time(partial(model.fit, X, y), seconds, before=partial(forget, model, dict(vars(model))))
+        new = new_points(X, parameters)
         predict = best_time(partial(model.predict, new), seconds / 2)
         results.append(Result(fit, predict, peak_megabytes(), model.predict(new)))
     return results
