@@ -15,7 +15,7 @@ from svmqp.core.program import Program, Task
 from svmqp.errors import InputError
 from svmqp.kernels import Kernel
 from svmqp.models import catalogue
-from svmqp.models.classification import LOSSES, Classification
+from svmqp.models.classification import Classification, require_loss
 from svmqp.models.letters import B
 from svmqp.models.model import Model
 from svmqp.models.regression import Regression
@@ -116,8 +116,7 @@ def _text(options: Options, name: str) -> str | None:
 
 def _loss(options: Options) -> str:
     loss = (_text(options, "loss") or "hinge").replace("-", "_")
-    if loss not in LOSSES:
-        raise InputError(say("The loss must be hinge or squared_hinge, not {loss}.", loss=repr(loss)))
+    require_loss(loss)
     return loss
 
 

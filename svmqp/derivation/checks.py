@@ -27,7 +27,7 @@ def tested(case: Case) -> Formula:
 
 
 @dataclass
-class Demand:
+class FloorsAndCeilings:
     """A number must be at least each of `least`, and at most each of `most`."""
 
     least: list[Number] = field(default_factory=list)
@@ -62,7 +62,7 @@ class Demand:
         return "✗"
 
 
-def demands(case: Case, z: Vector, t: Vector, scores: Array) -> tuple[Array, dict[int, Demand]]:
+def demands(case: Case, z: Vector, t: Vector, scores: Array) -> tuple[Array, dict[int, FloorsAndCeilings]]:
     """That number at each point, and what the point's multipliers ask of it."""
     instance, scalars = case.instance, np.array(t, scores.dtype)
     surplus, f = instance.surplus(scores, scalars), scores + instance.b(scalars)
@@ -73,7 +73,7 @@ def demands(case: Case, z: Vector, t: Vector, scores: Array) -> tuple[Array, dic
             values, rate = case.y - f, -instance.sign
         case Task.ENCLOSE:
             values, rate = surplus[0], instance.sign / instance.sign[0]
-    wanted = {i: Demand() for i in case.rows}
+    wanted = {i: FloorsAndCeilings() for i in case.rows}
     for each, value in zip(case.dual.multipliers, z, strict=True):
         if place := each.place:
             i = place[1]
@@ -99,7 +99,7 @@ def point_check(case: Case, z: Vector, t: Vector, free: Sequence[int], failures:
 
 def scalar_check(case: Case, z: Vector, scores: Array) -> list[Grid]:
     """What each point asks of the one scalar t. Its constraint is tight at t = (bound − sign·w·φ(xᵢ) − ξ)/a."""
-    wanted = {i: Demand() for i in case.rows}
+    wanted = {i: FloorsAndCeilings() for i in case.rows}
     for each, value in zip(case.dual.multipliers, z, strict=True):
         if each.row is not None:
             edge = total([each.bound, -each.sign * scores[each.row], -each.ridge * value]) / each.a[0]

@@ -15,7 +15,7 @@ from svmqp.core.rational import Array
 from svmqp.core.scale import centre_of
 from svmqp.errors import InputError
 from svmqp.estimators.kernels import Matrix
-from svmqp.estimators.sparse_kernels import Columns, LinearOnSparseRows, OnSparseRows
+from svmqp.estimators.sparse_kernels import GramColumns, LinearOnSparseRows, OnSparseRows
 from svmqp.kernels import RBF, Function, Kernel, Linear, Precomputed
 from svmqp.solving.fast.threads import in_strips
 from svmqp.solving.fast.tiles import tiles_for
@@ -151,7 +151,7 @@ class SparseSample(TrainingSet):
         X, Z = self._less_centre(X), self._centred[rows]
         if self.centre is not None:
             return np.asarray(X @ (Z.T @ beta) + b)
-        f, columns = np.empty((X.shape[0], beta.shape[1])), Columns(Z)
+        f, columns = np.empty((X.shape[0], beta.shape[1])), GramColumns(Z)
 
         def work(strip: slice) -> None:
             f[strip] = columns.gram(self.formula, X[strip]) @ beta + b
@@ -160,7 +160,7 @@ class SparseSample(TrainingSet):
         return f
 
     def against(self, rows: Array) -> Callable[[Matrix], Array]:
-        columns = Columns(self._centred[rows])
+        columns = GramColumns(self._centred[rows])
         return lambda X: columns.gram(self.formula, self._less_centre(X)).T
 
 

@@ -16,7 +16,7 @@ _COMMON = 0.1  # a column that is this full, like that of the word "the", is qui
 _PAIRS_AT_ONCE = 10_000
 
 
-class Columns:
+class GramColumns:
     """The points Z of a Gram matrix's columns, arranged once for any number of its rows."""
 
     def __init__(self, Z: sparse.csr_array) -> None:
@@ -85,7 +85,7 @@ class OnSparseRows(Kernel):
         return self.X[X[:, 0].astype(int)]
 
     def gram(self, X: Array, Z: Array) -> Array:
-        return Columns(self.rows(Z)).gram(self.kernel, self.rows(X))
+        return GramColumns(self.rows(Z)).gram(self.kernel, self.rows(X))
 
     def diagonal(self, X: Array) -> Array:
         if isinstance(self.kernel, Linear | Polynomial | Sigmoid):
@@ -106,4 +106,4 @@ class LinearOnSparseRows(OnSparseRows, WithSource):
 class _FromSparseFeatures(FromFeatures):
     def block(self, rows: Array) -> Array:
         Phi = self.Phi[rows]
-        return Columns(Phi).products(Phi)
+        return GramColumns(Phi).products(Phi)

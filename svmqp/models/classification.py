@@ -15,6 +15,11 @@ Loss: TypeAlias = Literal["hinge", "squared_hinge"]
 LOSSES = get_args(Loss)
 
 
+def require_loss(loss: str) -> None:
+    if loss not in LOSSES:
+        raise InputError(say("The loss must be hinge or squared_hinge, not {loss}.", loss=repr(loss)))
+
+
 def _margin(name: str, title: Message, penalty: Penalty) -> Program:
     """yᵢ w·φ(xᵢ) + yᵢb + ξᵢ ≥ 1"""
     family = Family(sign=LABEL, coefficients={B: LABEL}, bound=ONE, penalty=penalty)
@@ -49,8 +54,7 @@ class Classification(Problem):
         offset: bool = True,
     ) -> None:
         price = read_price(C)
-        if loss not in LOSSES:
-            raise InputError(say("The loss must be hinge or squared_hinge, not {loss}.", loss=repr(loss)))
+        require_loss(loss)
         if loss != "hinge" and not price:
             raise InputError(say("Squared slack needs a price: give C, or leave the loss out for a hard margin."))
         self.loss, self.offset = loss, bool(offset)

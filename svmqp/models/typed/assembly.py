@@ -13,7 +13,7 @@ from svmqp.models.typed import refusals
 from svmqp.models.typed.algebra import Sort
 from svmqp.models.typed.claims import Claim
 from svmqp.models.typed.hinges import Charge
-from svmqp.models.typed.roles import NORM, SCORE, NotGiven, Power, Roles, Unknowns
+from svmqp.models.typed.roles import NORM, SCORE, LetterRoles, NotGiven, Power, Unknowns
 from svmqp.reading import Unreadable
 from svmqp.reading.limits import excerpt
 from svmqp.text.formula import Symbol
@@ -35,7 +35,7 @@ class _Objective:
         return self.factors.get((name, power), ZERO)
 
 
-def assemble(charges: list[Charge], claims: list[Claim], roles: Roles, vector: str) -> Program:
+def assemble(charges: list[Charge], claims: list[Claim], roles: LetterRoles, vector: str) -> Program:
     objective = _objective(charges, roles)
     labels = (1, -1) if roles.label else (0,)
     by_class = [_families(claims, objective, roles, label) for label in labels]
@@ -55,7 +55,7 @@ def assemble(charges: list[Charge], claims: list[Claim], roles: Roles, vector: s
     return _lettered(Program(tuple(families), costs, norm, vector, shares_slack=families != stated))
 
 
-def _objective(charges: list[Charge], roles: Roles) -> _Objective:
+def _objective(charges: list[Charge], roles: LetterRoles) -> _Objective:
     objective = _Objective()
     for charge in charges:
         try:
@@ -75,7 +75,7 @@ def _objective(charges: list[Charge], roles: Roles) -> _Objective:
     return objective
 
 
-def _families(claims: list[Claim], objective: _Objective, roles: Roles, label: int) -> list[Family]:
+def _families(claims: list[Claim], objective: _Objective, roles: LetterRoles, label: int) -> list[Family]:
     """The constraints of a point with this label, or of any point if it is 0."""
     rows, nonnegative = [], set()
     for claim in (claim for claim in claims if claim.label in (0, label)):
@@ -122,7 +122,12 @@ def _is_positive(given: Given) -> bool:
 
 
 def _family(
-    claim: Claim, factors: dict[Unknowns, Given], objective: _Objective, roles: Roles, nonnegative: set[str], label: int
+    claim: Claim,
+    factors: dict[Unknowns, Given],
+    objective: _Objective,
+    roles: LetterRoles,
+    nonnegative: set[str],
+    label: int,
 ) -> Family:
     """sign·w·xᵢ + Σ aₖtₖ + ξᵢ ≥ bound"""
     if any(len(unknowns) > 1 for unknowns in factors):

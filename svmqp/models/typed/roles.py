@@ -29,7 +29,7 @@ class NotGiven(Exception):
 
 
 @dataclass(frozen=True)
-class Roles:
+class LetterRoles:
     """The letters that have each role. There is a `label` or a `target` or neither."""
 
     slacks: Collection[str]
@@ -79,7 +79,7 @@ class Roles:
         raise NotGiven
 
 
-def roles_of(charges: list[Charge], claims: list[Claim], listed: Collection[str], count: str) -> Roles:
+def roles_of(charges: list[Charge], claims: list[Claim], listed: Collection[str], count: str) -> LetterRoles:
     rows = [claim.value for claim in claims if claim.value.has(Sort.SCORE)]
     objective = [charge.value for charge in charges]
     in_rows = _letters(rows, indexed=True)
@@ -100,7 +100,7 @@ def roles_of(charges: list[Charge], claims: list[Claim], listed: Collection[str]
             names = {atom.name for atom in term.atoms}
             if not names & (slacks | scalars) and Atom(Sort.NORM) not in term.atoms:
                 scalars |= names & numbers
-    return Roles(slacks, scalars, label, target, count)
+    return LetterRoles(slacks, scalars, label, target, count)
 
 
 def _letters(values: Iterable[Expanded], indexed: bool) -> set[str]:

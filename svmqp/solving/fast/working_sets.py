@@ -70,10 +70,8 @@ def _worst(up: Array, down: Array, were_free: Array, size: int) -> Array:
     return np.flatnonzero(chosen)
 
 
-def _block_of(up: Array, down: Array, were_free: Array, is_free: Array, most_free: int) -> Array:
-    """The variables for SMO's next block. Where kernel values are at hand it is larger, and may have all free ones."""
-    if not most_free:
-        return _worst(up, down, were_free, BLOCK)
+def _large_block(up: Array, down: Array, were_free: Array, is_free: Array, most_free: int) -> Array:
+    """For kernel values that are at hand: the worst violators and all free variables, unless those are too many."""
     if is_free.sum() > most_free:
         return _worst(up, down, were_free, min(2 * BLOCK, len(up) - 1))
     is_free[_worst(up, down, were_free[:0], BLOCK)] = True
@@ -124,7 +122,11 @@ class WorkingSets:
             # Where kernel values are dear, a part's steps cost little beside the update of the rest that follows.
             target = max(tol, (_MUCH_FURTHER if source.roomy and not crowded else _FURTHER) * gap)
             if not source.shrinks or (crowded and len(part) < 8 * BLOCK):
-                part, others = _block_of(up, down, were_free, ceiling == floor, most_free), None
+                others = None
+                if most_free:
+                    part = _large_block(up, down, were_free, ceiling == floor, most_free)
+                else:
+                    part = _worst(up, down, were_free, BLOCK)
                 state = smo.State(source.block(local[part]), z[part], g[part], lo[part], hi[part])
                 arrived = self._block(
                     state, None if ridge is None else ridge[part], np.searchsorted(part, edges), target
