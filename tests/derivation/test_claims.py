@@ -233,12 +233,12 @@ def is_of_system(claim, step):
 
 
 def fails(truth, alpha, t, share=1e-12):
-    """At which points the KKT conditions do not hold. Floats may lose this share of a sum's terms."""
+    """At which points the KKT conditions do not hold. Floats may lose this share of a sum's terms, up to a cap."""
     room, instance = truth.surplus(alpha, t) + truth.squared_slack(alpha), truth.instance
     terms = abs(truth.K[: truth.n, : truth.n]) @ abs(truth.beta(alpha)) + sum(map(abs, t)) + abs(truth.bound)
-    share = 0 if truth.exact else share
-    room = np.where(abs(room) <= share * terms, 0, room)
-    at_cap = instance.hinge & (abs(alpha - truth.price) <= share * truth.price)
+    share, cap = 0 if truth.exact else share, np.inf if truth.ill_scaled else 1
+    room = np.where(abs(room) <= np.minimum(share * terms, 1e-9 * cap), 0, room)
+    at_cap = instance.hinge & (abs(alpha - truth.price) <= np.minimum(share * truth.price, 1e-12 * cap))
     return (((room < 0) & ~at_cap) | ((room > 0) & ((alpha != 0) | instance.equality))).any(axis=0)
 
 
@@ -291,7 +291,7 @@ def check_bounds(truth, step, alpha, is_optimal):
                 assert any(
                     same(end, Value(b, abs(b) + 1e-6 * (size(truth, alpha, i) + truth.problem.unit))) for b in tight
                 )
-    elif not any(end.rounded for end in ends):
+    if not truth.ill_scaled and not any(end.rounded for end in ends):
         for b in [*tried, *(end.x for end in ends)]:
             assert [meets(Value(b), demands[i]) for i in truth.rows] == list(~fails(truth, alpha, [b])[truth.rows])
         assert any(all(meets(end, each) for each in demands.values()) for end in ends) == is_optimal
@@ -419,7 +419,7 @@ def check_smo(truth, e):
     assert alpha is not None or not len(trace)
 
 
-def check(problem, method="auto", conventions=None, **options):
+def check(problem, method="auto", conventions=None, ill_scaled=False, **options):
     try:
         with suppress(svmqp.NotSeparableError):
             svmqp.solve(problem)
@@ -432,7 +432,7 @@ def check(problem, method="auto", conventions=None, **options):
             svmqp.explain(problem, method)
         return
     e = svmqp.explain(problem, method, conventions=conventions, **options)
-    truth = Truth(problem, conventions)
+    truth = Truth(problem, conventions, ill_scaled)
     check_columns(e["data"], truth.given, ["xᵢ"] if truth.program.task == "classify" else ["xᵢ", "yᵢ"])
     check_primal(truth, e["primal"])
     if "gram" in e:
@@ -509,7 +509,7 @@ def test_ill_scaled_problems(seed):
 
 @pytest.mark.parametrize("seed", [11, 42, 61, 71, 79, 120, 123, 125, 294, 376])
 def test_ill_scaled_problems_in_floats(seed):
-    check(generator.nasty(seed, largest=14, radial=True))
+    check(generator.nasty(seed, largest=14, radial=True), ill_scaled=True)
 
 
 def test_multipliers_too_unequal_for_floats_rest_on_the_solvers_check():

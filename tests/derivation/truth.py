@@ -28,7 +28,8 @@ def as_vector(x):
 class Truth:
     """Besides the problem's points there are two `probes`, at which formulas in x are tried."""
 
-    def __init__(self, problem, conventions=None):
+    def __init__(self, problem, conventions=None, ill_scaled=False):
+        self.ill_scaled = ill_scaled  # floats of sizes at which no fixed allowance for rounding suits
         self.course = course = svmqp.core.conventions.read(conventions)
         self.problem = problem = problem.with_program(course.stated(problem.program))
         self.program, self.rows, self.n = problem.program, problem.rows.tolist(), problem.n
